@@ -1,0 +1,85 @@
+"""The `ormot` command line."""
+
+import argparse
+import importlib
+import logging
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from ormot_ros import commands
+from ormot_ros.errors import OrmotError
+from ormot_ros.settings import Settings, declaration_of
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and turn an expected failure into one line and an exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    split = words.index("--ros-args") if "--ros-args" in words else len(words)
+    arguments = _parser().parse_args(words[:split])
+    arguments.ros_args = words[split:]
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("ormot_ros").setLevel(logging.INFO)
+    try:
+        return int(arguments.run(arguments) or 0)
+    except (OrmotError, OSError) as error:
+        print(f"ormot: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def add_settings_options(parser: argparse.ArgumentParser) -> None:
+    """Give a command the options that choose its settings."""
+    parser.add_argument(
+        "--profile", default="auto", help="auto, cpu, gpu, paper, baseline or a parameter file"
+    )
+    parser.add_argument(
+        "--params",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a ROS parameter file to apply over the profile, such as jrdb; may be repeated",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change one setting; may be repeated",
+    )
+
+
+def settings_from(arguments: argparse.Namespace) -> Settings:
+    """Read the options that `add_settings_options` gave."""
+    from ormot_ros.settings import profiles
+
+    changes = dict(map(_assignment, arguments.set))
+    return profiles.load(arguments.profile, files=arguments.params, changes=changes)
+
+
+def _assignment(text: str) -> tuple[str, object]:
+    import yaml
+
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise OrmotError(f"--set takes NAME=VALUE, not {text!r}")
+    if isinstance(declaration_of(name).default, str):
+        return name, value
+    try:
+        return name, yaml.safe_load(value)
+    except yaml.YAMLError:
+        return name, value
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ormot", description="Track the people that a sentence refers to, in 360° footage."
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for entry in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{entry.name}")
+        command = subparsers.add_parser(entry.name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,1 @@
+"""Footage in, tracks and pictures out."""

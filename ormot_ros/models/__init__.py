@@ -1,0 +1,1 @@
+"""Wrappers round the neural networks: the only code that imports torch."""

@@ -1,0 +1,1 @@
+"""Large vision-language models, on board or behind a server."""

@@ -1,0 +1,41 @@
+"""The device and the number format that a torch model runs in."""
+
+from dataclasses import dataclass
+
+import torch
+
+from ormot_ros.errors import OrmotError
+from ormot_ros.settings.engine import ComputeSettings
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where tensors live, in what precision, and whether tuned code paths are wanted."""
+
+    device: torch.device
+    dtype: torch.dtype
+    optimise: bool
+
+    @classmethod
+    def choose(cls, compute: ComputeSettings) -> "Runtime":
+        """Take half precision only where the hardware has it: emulated, it is slower."""
+        device = _device(compute.device)
+        dtype = torch.float32
+        if device.type == "cuda":
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+            dtype = torch.bfloat16 if native else torch.float16
+        elif compute.optimise and torch.cpu._is_avx512_bf16_supported():
+            dtype = torch.bfloat16
+        return cls(device, dtype, compute.optimise)
+
+
+def _device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        device = torch.device(name)
+    except RuntimeError as error:
+        raise OrmotError(f"compute.device must be auto, cpu or cuda, not {name!r}") from error
+    if device.type == "cuda" and not torch.cuda.is_available():
+        raise OrmotError(f"compute.device is {name}, but torch {torch.__version__} sees no GPU")
+    return device

@@ -1,0 +1,68 @@
+"""What comes out of the engine."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeAlias
+
+Box: TypeAlias = tuple[float, float, float, float]
+"""x1, y1, x2, y2 in pixels, with 0 <= x1 < width. Across the seam, x2 > width."""
+
+
+class State(Enum):
+    """How far the search for a sentence has come."""
+
+    LOADING = "loading"
+    IDLE = "idle"
+    SEARCHING = "searching"
+    TRACKING = "tracking"
+    NO_MATCH = "no match"
+    STALE = "stale"
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where someone is, seen from the camera: x forward, y left, bearings anticlockwise.
+
+    Metres need the camera's height, and are None without it. The velocity is the person's own
+    over the ground, along the camera's axes, and None while it is unknown.
+    """
+
+    bearing_rad: float
+    bearing_sigma_rad: float
+    range_m: float | None = None
+    range_sigma_m: float | None = None
+    height_m: float | None = None
+    velocity_m_s: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone who is tracked in this frame."""
+
+    id: int
+    box: Box
+    location: Location
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Whom one sentence means in this frame.
+
+    `referred` is sorted best first, and `beliefs` holds a probability for every person's id.
+    """
+
+    description: str
+    revision: int
+    state: State
+    referred: tuple[Person, ...]
+    beliefs: dict[int, float]
+
+
+@dataclass(frozen=True)
+class Result:
+    """Everyone in a frame, and one answer for each sentence."""
+
+    index: int
+    stamp_s: float
+    people: tuple[Person, ...]
+    answers: tuple[Answer, ...]
