@@ -1,0 +1,90 @@
+"""Things that happen to a track at one instant, and are remembered afterwards."""
+
+import math
+from collections.abc import Mapping
+from enum import Enum
+
+from ormot_ros.geometry.camera import wrapped
+from ormot_ros.geometry.ring import Ring
+from ormot_ros.result import Box
+
+WALKING_M_S = 0.35
+_PAST_SEAM_BOXES = 0.25
+_ENTERING_S = 2.0
+_ABSENCE_S = 2.0
+_PASSING_M = 4.0
+_PASSING_RAD = math.radians(20)
+
+
+class Event(Enum):
+    """What can happen. Left and right are the image's."""
+
+    OUT_LEFT = "went out at the left edge and came in at the right"
+    OUT_RIGHT = "went out at the right edge and came in at the left"
+    ENTERED = "entered the view"
+    ENTERED_LEFT = "entered the view on its left"
+    ENTERED_RIGHT = "entered the view on its right"
+    RETURNED = "came back into view"
+    PASSED = "passed the robot"
+    STOPPED = "stopped walking"
+    STARTED = "started walking"
+
+
+class Events:
+    """Watches one track. `stamps_s` has each event's latest time, and is replaced, never changed."""
+
+    def __init__(self, ring: Ring, *, newcomer: bool) -> None:
+        self.stamps_s: Mapping[Event, float] = {}
+        self._ring = ring
+        self._newcomer = newcomer
+        self._first: tuple[float, float] | None = None
+        self._last_s = math.inf
+        self._clear_column: float | None = None
+        self._closing = False
+        self._walking: bool | None = None
+
+    def see(self, stamp_s: float, box: Box) -> None:
+        """Note what the box alone tells."""
+        width = self._ring.width
+        column = (box[0] + box[2]) / 2 % width
+        self._first = self._first or (stamp_s, column / width)
+        if stamp_s - self._last_s > _ABSENCE_S:
+            self._note(Event.RETURNED, stamp_s)
+        self._last_s = stamp_s
+        # Someone who stands on the seam jitters across it, so only clear positions count.
+        if self._ring.wraps and min(column, width - column) > _PAST_SEAM_BOXES * (box[2] - box[0]):
+            shift = 0 if self._clear_column is None else column - self._clear_column
+            if abs(shift) > width / 2:
+                self._note(Event.OUT_LEFT if shift > 0 else Event.OUT_RIGHT, stamp_s)
+            self._clear_column = column
+
+    def move(
+        self, stamp_s: float, bearing_rad: float, range_m: float, velocity: tuple[float, float]
+    ) -> None:
+        """Note what the person's own motion tells."""
+        speed = math.hypot(*velocity)
+        walking = speed > WALKING_M_S * (0.6 if self._walking else 1.4)
+        if self._walking is not None and walking != self._walking:
+            self._note(Event.STARTED if walking else Event.STOPPED, stamp_s)
+        self._walking = walking
+        if not walking:
+            self._closing = False
+            return
+
+        # The detector also finds people late who were there all along, but those keep still.
+        if self._newcomer and self._first and stamp_s - self._first[0] < _ENTERING_S:
+            self._newcomer = False
+            self._note(Event.ENTERED, stamp_s)
+            self._note(Event.ENTERED_LEFT if self._first[1] < 0.5 else Event.ENTERED_RIGHT, stamp_s)
+
+        outward = abs(wrapped(math.atan2(velocity[1], velocity[0]) - bearing_rad))
+        if outward > math.pi / 2 + _PASSING_RAD:
+            self._closing = True
+        elif outward < math.pi / 2 and self._closing:
+            self._closing = False
+            # Someone who turns on their heel goes from inward to outward without going sideways.
+            if range_m < _PASSING_M and outward > _PASSING_RAD:
+                self._note(Event.PASSED, stamp_s)
+
+    def _note(self, event: Event, stamp_s: float) -> None:
+        self.stamps_s = {**self.stamps_s, event: stamp_s}

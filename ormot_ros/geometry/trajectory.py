@@ -1,0 +1,101 @@
+"""Where one person is, how they move, and a bounded memory of both."""
+
+import math
+from collections import deque
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ormot_ros.frame import Pose
+from ormot_ros.geometry import ranging
+from ormot_ros.geometry.camera import Camera, Sighting
+from ormot_ros.geometry.events import Event, Events
+from ormot_ros.geometry.velocity import Sample, Speedometer
+from ormot_ros.result import Box, Location
+
+_MEMORY_S = 60.0
+_MOMENT_S = 0.5
+_RANGE_LAG_S = 0.15
+_POSTURE_LAG_S = 1.0
+_BEARING_SIGMA_RAD = math.radians(0.6)
+_OFF_CENTRE_BREADTHS = 0.11
+
+
+class Moment(NamedTuple):
+    """One person at one time, along the camera's axes.
+
+    Without the camera's height, metres here rest on the size of an average adult.
+    """
+
+    stamp_s: float
+    bearing_rad: float
+    range_m: float
+    velocity_m_s: tuple[float, float] | None
+    column: float
+    """The middle of the box, as a share of the image's width."""
+    upright: float
+    """From 0 for a seated shape to 1 for a standing one."""
+    wraps: bool
+    events_s: Mapping[Event, float]
+
+
+class Trajectory:
+    """One track's geometry. `now` and `location` need one `append` first.
+
+    A `newcomer` was not in view when tracking began, and so may have entered it.
+    """
+
+    now: Moment
+
+    def __init__(self, camera: Camera, *, newcomer: bool = True) -> None:
+        self.history: deque[Moment] = deque(maxlen=round(_MEMORY_S / _MOMENT_S))
+        self._camera = camera
+        self._speedometer = Speedometer(knows_horizon=camera.height_m is not None)
+        self._events = Events(camera.ring, newcomer=newcomer)
+
+    def append(self, stamp_s: float, box: Box, pose: Pose) -> None:
+        """Add a frame in which the person is visible."""
+        camera = self._camera
+        self._seen = seen = camera.sight(box)
+        range_m, self._range_error = ranging.estimate(seen, camera.height_m)
+        velocity = self._speedometer.update(Sample(stamp_s, seen, range_m, pose))
+        upright = self._upright(seen)
+        if self.history:
+            elapsed_s = max(stamp_s - self.now.stamp_s, 0.0)
+            range_m += (self.now.range_m - range_m) * math.exp(-elapsed_s / _RANGE_LAG_S)
+            upright += (self.now.upright - upright) * math.exp(-elapsed_s / _POSTURE_LAG_S)
+
+        self._events.see(stamp_s, box)
+        if velocity:
+            self._events.move(stamp_s, seen.bearing_rad, range_m, velocity)
+        column = (box[0] + box[2]) / 2 / camera.ring.width % 1
+        self.now = Moment(
+            stamp_s,
+            seen.bearing_rad,
+            range_m,
+            velocity,
+            column,
+            upright,
+            camera.ring.wraps,
+            self._events.stamps_s,
+        )
+        if not self.history or stamp_s - self.history[-1].stamp_s >= _MOMENT_S:
+            self.history.append(self.now)
+
+    def location(self) -> Location:
+        """Give the latest position, in metres only if the camera's height is known."""
+        now, seen, camera_height_m = self.now, self._seen, self._camera.height_m
+        sigma_rad = math.hypot(_BEARING_SIGMA_RAD, _OFF_CENTRE_BREADTHS * seen.breadth)
+        if camera_height_m is None:
+            return Location(now.bearing_rad, sigma_rad)
+        height_m = min(max(camera_height_m + seen.head_slope * now.range_m, 0.5), 2.2)
+        return Location(
+            now.bearing_rad,
+            sigma_rad,
+            now.range_m,
+            now.range_m * self._range_error,
+            max(height_m, ranging.STANDING_M) if seen.head_cut else height_m,
+            now.velocity_m_s,
+        )
+
+    def _upright(self, seen: Sighting) -> float:
+        return 1.0 if seen.head_cut else 1 - ranging.crouching(seen)

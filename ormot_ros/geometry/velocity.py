@@ -1,0 +1,95 @@
+"""A person's own velocity over the ground, from boxes that jitter and a robot that moves."""
+
+import math
+from collections import deque
+from statistics import median
+from typing import NamedTuple
+
+from ormot_ros.frame import Pose
+from ormot_ros.geometry.camera import Sighting
+
+_SAMPLE_S = 0.19
+_SHORTEST_S = 0.35
+_WINDOW_S = 1.25
+_FORGET_S = 3.0
+# An edge this near the horizon hardly moves with range, and says nothing about it.
+_LEVEL_SLOPE = 0.04
+_SIZE_JITTER = 0.04
+_SWAY_M = 0.05
+
+
+class Sample(NamedTuple):
+    """A sighting, its range, and where the robot stood."""
+
+    stamp_s: float
+    seen: Sighting
+    range_m: float
+    pose: Pose
+
+
+class Speedometer:
+    """Compares each sighting with those of about a second before."""
+
+    def __init__(self, *, knows_horizon: bool) -> None:
+        self._knows_horizon = knows_horizon
+        self._samples: deque[Sample] = deque()
+        self._velocity: tuple[float, float] | None = None
+
+    def update(self, now: Sample) -> tuple[float, float] | None:
+        """Give the velocity along the camera's axes, or None while it is unknown."""
+        samples = self._samples
+        if not samples or now.stamp_s - samples[-1].stamp_s >= _SAMPLE_S:
+            while samples and now.stamp_s - samples[0].stamp_s > (
+                _WINDOW_S if len(samples) > 1 else _FORGET_S
+            ):
+                samples.popleft()
+            self._velocity = self._measure(now)
+            samples.append(now)
+        return self._velocity and _turned(*self._velocity, -now.pose.yaw_rad)
+
+    def _measure(self, now: Sample) -> tuple[float, float] | None:
+        earlier = [s for s in self._samples if now.stamp_s - s.stamp_s >= _SHORTEST_S][:3]
+        if not earlier:
+            return None
+        xs, ys = zip(*(self._between(then, now) for then in earlier), strict=True)
+        return median(xs), median(ys)
+
+    def _between(self, then: Sample, now: Sample) -> tuple[float, float]:
+        x, y = _position(now, now.range_m)
+        if_still_m = math.hypot(x - then.pose.x_m, y - then.pose.y_m) or now.range_m
+        expected = math.log(if_still_m / now.range_m)
+        # Walking moves every edge of the box. Sitting down or passing behind a table moves one.
+        surprise = median([0.0, *(g - expected for g in self._growths(then.seen, now.seen))])
+        surprise *= surprise**2 / (surprise**2 + _SIZE_JITTER**2)
+        x0, y0 = _position(then, if_still_m * math.exp(surprise))
+        moved = (x - x0) ** 2 + (y - y0) ** 2
+        rate = moved / (moved + _SWAY_M**2) / (now.stamp_s - then.stamp_s)
+        return (x - x0) * rate, (y - y0) * rate
+
+    def _growths(self, then: Sighting, now: Sighting) -> tuple[float, float]:
+        """Give two measures of the logarithm of how much larger the person has come to look."""
+        breadth = math.log(now.breadth / then.breadth)
+        size = math.log(now.tallness / then.tallness)
+        head_cut, feet_cut = then.head_cut or now.head_cut, then.feet_cut or now.feet_cut
+        head = None if head_cut else _growth(then.head_slope, now.head_slope)
+        feet = None if feet_cut else _growth(then.foot_slope, now.foot_slope)
+        if head_cut or feet_cut:
+            return head or feet or breadth, breadth
+        if self._knows_horizon and head is not None and feet is not None:
+            return head, feet
+        return size, size
+
+
+def _growth(then: float, now: float) -> float | None:
+    telling = then * now > 0 and min(abs(then), abs(now)) > _LEVEL_SLOPE
+    return math.log(now / then) if telling else None
+
+
+def _position(sample: Sample, range_m: float) -> tuple[float, float]:
+    x, y = _turned(range_m, 0.0, sample.pose.yaw_rad + sample.seen.bearing_rad)
+    return sample.pose.x_m + x, sample.pose.y_m + y
+
+
+def _turned(x: float, y: float, angle_rad: float) -> tuple[float, float]:
+    cos, sin = math.cos(angle_rad), math.sin(angle_rad)
+    return cos * x - sin * y, sin * x + cos * y
