@@ -1,0 +1,22 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>vision_msgs</name>
+  <version>0.0.0</version>
+  <description>
+    The vision_msgs types that ormot_ros publishes, with the same type hashes.
+    `pip install` builds them only where ROS supplies no vision_msgs.
+  </description>
+  <maintainer email="maintainers@example.org">The ormot_ros maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>rosidl_default_generators</buildtool_depend>
+  <depend>geometry_msgs</depend>
+  <depend>std_msgs</depend>
+  <exec_depend>rosidl_default_runtime</exec_depend>
+  <member_of_group>rosidl_interface_packages</member_of_group>
+
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>
