@@ -1,0 +1,120 @@
+"""Tracks as files: tracks.jsonl, and MOTChallenge text for each sentence."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from ormot_ros.errors import OrmotError
+from ormot_ros.result import Box, Result
+
+JSONL_NAME = "tracks.jsonl"
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Track:
+    """One referred person in one frame. The score is the belief."""
+
+    id: int
+    bbox: Box
+    score: float
+
+
+@dataclass(frozen=True)
+class Row:
+    """Whom one sentence means in one frame, best first: a line of tracks.jsonl."""
+
+    frame: int
+    stamp: float
+    description: str
+    tracks: tuple[Track, ...]
+
+    def json(self) -> str:
+        """Give the line of tracks.jsonl, with its newline."""
+        return json.dumps({**vars(self), "tracks": list(map(vars, self.tracks))}) + "\n"
+
+    def mot(self) -> str:
+        """Give a line of MOTChallenge text for each track. That format counts frames from 1."""
+        lines = []
+        for track in self.tracks:
+            x1, y1, x2, y2 = track.bbox
+            box = f"{x1:.2f},{y1:.2f},{x2 - x1:.2f},{y2 - y1:.2f}"
+            lines.append(f"{self.frame + 1},{track.id},{box},{track.score:.4f},-1,-1,-1\n")
+        return "".join(lines)
+
+
+def rows(result: Result) -> list[Row]:
+    """Give a row for each sentence, rounded as it will be written."""
+    return [
+        Row(
+            int(result.index),
+            round(float(result.stamp_s), 6),
+            answer.description,
+            tuple(
+                Track(int(one.id), _rounded(one.box), round(float(answer.beliefs[one.id]), 4))
+                for one in answer.referred
+            ),
+        )
+        for answer in result.answers
+    ]
+
+
+def mot_name(description: str) -> str:
+    """Name a sentence's MOTChallenge file: its first words, and a digest that keeps it unique."""
+    words = "-".join(re.findall(r"[^\W_]+", description.lower()))[:50].strip("-")
+    digest = hashlib.sha256(description.encode(errors="surrogatepass")).hexdigest()[:8]
+    return f"{words or 'sentence'}-{digest}.txt"
+
+
+def read_jsonl(path: Path) -> Iterator[Row]:
+    """Read tracks.jsonl back."""
+    return _parsed(path, _row, "a row of tracks.jsonl")
+
+
+def read_mot(path: Path, *, first_frame: int = 1) -> dict[int, list[Track]]:
+    """Read any tracker's MOTChallenge text, by frame counted from 0.
+
+    `first_frame` is the number that the file gives to the first frame of the footage.
+    """
+    frames: dict[int, list[Track]] = {}
+    for frame, track in _parsed(path, _mot_track, "frame, id, left, top, width, height"):
+        if frame < first_frame:
+            raise OrmotError(f"{path} has a frame {frame}, but should count from {first_frame}")
+        frames.setdefault(frame - first_frame, []).append(track)
+    return frames
+
+
+def _rounded(box: Box) -> Box:
+    x1, y1, x2, y2 = (round(float(value), 2) for value in box)
+    # Rounding up to a whole pixel could put x1 on the image's width, which no box may have.
+    return min(x1, round(math.floor(box[0]) + 0.99, 2)), y1, x2, y2
+
+
+def _parsed(path: Path, parse: Callable[[str], _T], expected: str) -> Iterator[_T]:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        for number, line in enumerate(file, start=1):
+            try:
+                if line.strip():
+                    yield parse(line)
+            except (ValueError, KeyError, TypeError) as error:
+                raise OrmotError(
+                    f"{path}, line {number}: expected {expected}, not {line.strip()[:60]!r}"
+                ) from error
+
+
+def _row(line: str) -> Row:
+    row = json.loads(line)
+    tracks = tuple(Track(one["id"], tuple(one["bbox"]), one["score"]) for one in row["tracks"])
+    return Row(row["frame"], row["stamp"], row["description"], tracks)
+
+
+def _mot_track(line: str) -> tuple[int, Track]:
+    frame, identity, x, y, width, height, *rest = map(float, line.replace(",", " ").split())
+    if not (frame.is_integer() and identity.is_integer() and math.isfinite(x + y + width + height)):
+        raise ValueError(line)
+    return int(frame), Track(int(identity), (x, y, x + width, y + height), rest[0] if rest else 1.0)
