@@ -11,7 +11,15 @@ class ComputeSettings:
 
     device: str = setting("auto", "auto (CUDA when torch can use it), cpu, cuda or cuda:N.")
     optimise: bool = setting(
-        True, "Run models the fastest way the hardware allows. False is plain PyTorch."
+        True,
+        "Run the models the fastest way: OpenVINO on a CPU, CUDA graphs on a GPU. "
+        "False is plain PyTorch.",
+    )
+    timeout_s: float = setting(
+        60.0,
+        "Live, a model that takes longer over one call counts as hung and is restarted.",
+        within=(1, 3600),
+        live=True,
     )
 
 
@@ -19,7 +27,38 @@ class ComputeSettings:
 class DetectorSettings:
     """How people are found."""
 
-    model: str = setting("facebook/detr-resnet-50", "A hub id or a local folder.")
+    model: str = setting(
+        "facebook/detr-resnet-50",
+        "A hub id or a local folder. `lvlm` asks the LVLM for boxes instead, as the paper does.",
+    )
+    rate_hz: float = setting(
+        7.5,
+        "Most passes a second. Raising it tightens boxes and costs time in proportion.",
+        within=(0.1, 1000),
+        live=True,
+    )
+    threshold: float = setting(
+        0.9,
+        "Score that starts a track. Raising it loses faint people and invents fewer.",
+        within=(0, 1),
+        live=True,
+    )
+    weak_threshold: float = setting(
+        0.5,
+        "Score that continues a track. Raising it lets go of half-hidden people sooner.",
+        within=(0, 1),
+        live=True,
+    )
+    tile_px: int = setting(
+        800,
+        "Rough width of a tile. Wider tiles merge neighbours; 0 takes the frame whole.",
+        within=(0, 8000),
+    )
+    megapixels: float = setting(
+        2.1,
+        "Larger frames are shrunk to this for the models. Raising it finds people farther away.",
+        within=(0.1, 8),
+    )
 
 
 @dataclass(frozen=True)
@@ -27,18 +66,75 @@ class AppearanceSettings:
     """The paper's two-crop feature."""
 
     encoder: str = setting("clip", "What turns a crop into a feature.", choices=("clip", "lvlm"))
+    model: str = setting(
+        "timm/vit_base_patch32_clip_224.openai",
+        "OpenAI's CLIP ViT-B/32, or another in open_clip's format: a hub id or a local folder.",
+    )
+    margin: float = setting(
+        1.2, "Size of the outer crop, in boxes (the paper's α).", within=(1, 4)
+    )
+    weight: float = setting(
+        0.5, "Weight of the outer crop's feature (the paper's λ).", within=(0, 4)
+    )
+    refresh_s: float = setting(
+        1.0,
+        "Age at which a track's feature is taken again. 0 encodes every detection.",
+        within=(0, 600),
+        live=True,
+    )
 
 
 @dataclass(frozen=True)
 class TrackingSettings:
     """How detections become identities."""
 
-    association: str = setting("ring", "How detections are matched to tracks.")
+    association: str = setting(
+        "ring",
+        "`ring` matches on motion and appearance, `appearance` is the paper's equations 7 and 8, "
+        "and `ocsort` is OC-SORT.",
+        choices=("ring", "appearance", "ocsort"),
+    )
+    max_age_s: float = setting(
+        6.0,
+        "How long someone unseen can get their id back (the paper's τ_max, in seconds).",
+        within=(0, 600),
+        live=True,
+    )
+    coast_s: float = setting(
+        0.5,
+        "How long someone whom the detector misses is still published.",
+        within=(0, 10),
+        live=True,
+    )
+    stale_s: float = setting(
+        5.0,
+        "A track that no detection has confirmed for this long is withdrawn, as when the "
+        "detector is down.",
+        within=(0.1, 600),
+        live=True,
+    )
 
 
 @dataclass(frozen=True)
 class GroundingSettings:
     """How the sentence is judged."""
 
-    mode: str = setting("verify", "How the LVLM judges.", choices=("ground", "verify"))
-    rate_hz: float = setting(1.0, "Most LVLM calls a second.", within=(0.01, 100), live=True)
+    mode: str = setting(
+        "verify",
+        "`verify` asks Yes or No of each track. `ground` asks for boxes, then verifies whom they "
+        "cover. `per_frame` picks among each frame's detections and tracks only those, as the "
+        "paper does.",
+        choices=("verify", "ground", "per_frame"),
+    )
+    rate_hz: float = setting(
+        2.0,
+        "Most LVLM calls a second. Raising it finds people sooner.",
+        within=(0.01, 100),
+        live=True,
+    )
+    threshold: float = setting(
+        0.5,
+        "Belief from which someone is published. Raising it waits longer and errs less.",
+        within=(0.01, 0.99),
+        live=True,
+    )

@@ -1,0 +1,111 @@
+"""Which detection belongs to which track: Hungarian matching on motion and appearance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+from ormot_ros.frame import Floats
+from ormot_ros.geometry.ring import Ring, centres, sizes
+from ormot_ros.tracking.motion import Motion
+from ormot_ros.tracking.track import Detections, Track
+
+Rows: TypeAlias = NDArray[np.intp]
+
+# The terms of the log-odds that a detection and a track are the same person.
+_PRIOR = 2.0
+_TAIL = 4.0
+_OVERLAP_WEIGHT = 3.0
+_HEIGHT_SIGMA = 0.2
+_COLOUR_WEIGHT, _COLOUR_EVEN = 25.0, 0.8
+_FEATURE_WEIGHT, _FEATURE_EVEN = 15.0, 0.85
+_WEAK_PENALTY = 3.0
+_REPEAT_COVER = 0.7
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Matched rows of tracks and of detections, and the detections that start new tracks."""
+
+    tracks: Rows
+    detections: Rows
+    fresh: Rows
+
+
+class Association(Protocol):
+    """A way to match. `memory` is the share of a new look in a track's running appearance."""
+
+    memory: float
+
+    def assign(
+        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+    ) -> Assignment:
+        """Match, and start tracks from what is left, if it scores `threshold` or more."""
+
+
+class RingAssociation:
+    """Weighs where a track should be by now, its size, its colours and its CLIP feature."""
+
+    memory = 0.2
+
+    def __init__(self, ring: Ring) -> None:
+        self._ring = ring
+
+    def assign(
+        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+    ) -> Assignment:
+        """Match every pair that is likelier the same person than not."""
+        odds = _PRIOR + self._by_motion(motion, found.boxes)
+        colours = _likeness([track.colour for track in tracks], found.colours, odds.shape)
+        features = _likeness([track.feature for track in tracks], found.features, odds.shape)
+        odds += np.nan_to_num(_COLOUR_WEIGHT * (colours - _COLOUR_EVEN))
+        odds += np.nan_to_num(_FEATURE_WEIGHT * (features - _FEATURE_EVEN))
+        odds -= _WEAK_PENALTY * (found.scores < threshold)
+        rows, columns = linear_sum_assignment(odds.clip(0), maximize=True)
+        likely = odds[rows, columns] > 0
+        rows, columns = rows[likely], columns[likely]
+
+        left = np.setdiff1d(np.flatnonzero(found.scores >= threshold), columns)
+        # Detectors also box a pair of people together, and a part of one person.
+        cover = self._ring.covered(found.boxes[columns], found.boxes[left])
+        repeats = (cover > _REPEAT_COVER).sum(axis=0) > 1
+        return Assignment(rows, columns, left[~repeats])
+
+    def _by_motion(self, motion: Motion, boxes: Floats) -> Floats:
+        offset = centres(boxes)[None] - motion.centre[:, None]
+        distance = np.hypot(self._ring.shortest(offset[..., 0]), offset[..., 1])
+        sigma, height = motion.sigma_px[:, None], motion.size[:, 1:]
+        # Student's t, as people swerve and boxes jump more often than a normal law allows.
+        place = -(_TAIL / 2 + 1) * np.log1p((distance / sigma) ** 2 / _TAIL)
+        place -= 2 * np.log(sigma / height)
+        growth = np.log(sizes(boxes)[None, :, 1] / height) / _HEIGHT_SIGMA
+        overlap = self._ring.iou(motion.boxes, boxes)
+        return np.asarray(place - 2.5 * np.log1p(growth**2 / 4) + _OVERLAP_WEIGHT * overlap)
+
+
+class AppearanceAssociation:
+    """The paper's equations 7 and 8: cosine similarity to a track's last feature, and no gate."""
+
+    memory = 1.0
+
+    def assign(
+        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+    ) -> Assignment:
+        """Match as many pairs as there can be."""
+        shape = (len(tracks), len(found))
+        similarity = _likeness([track.feature for track in tracks], found.features, shape)
+        rows, columns = linear_sum_assignment(1 - np.nan_to_num(similarity))
+        fresh = np.setdiff1d(np.flatnonzero(found.scores >= threshold), columns)
+        return Assignment(rows, columns, fresh)
+
+
+def _likeness(known: Sequence[Floats | None], seen: Floats | None, shape: Sequence[int]) -> Floats:
+    """Give the cosine of each pair, or NaN where either vector is missing."""
+    if seen is None or not len(known):
+        return np.full(shape, np.nan)
+    blank = np.zeros(seen.shape[1])
+    stacked = np.array([blank if vector is None else vector for vector in known])
+    return np.where(np.outer(stacked.any(axis=1), seen.any(axis=1)), stacked @ seen.T, np.nan)

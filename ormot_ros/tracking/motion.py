@@ -1,0 +1,91 @@
+"""A constant-velocity Kalman filter for all tracks at once.
+
+Noise is measured in body heights, so that it suits the near and the far, at any resolution. Both
+axes share one covariance. The filter never wraps: a centre just keeps going round the ring.
+"""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ormot_ros.frame import Floats
+from ormot_ros.geometry.ring import Ring, around, centres, sizes
+
+_DETECTION_SIGMA = 0.03
+_START_SPEED_SIGMA = 0.8
+_ACCELERATION_SIGMA = 0.5
+_DRIFT_SIGMA = 0.06
+_SIZE_MEMORY_S = 0.25
+
+
+@dataclass(frozen=True)
+class Motion:
+    """One row for each track. `covariance` holds position, cross and velocity terms."""
+
+    centre: Floats
+    size: Floats
+    velocity: Floats
+    covariance: Floats
+
+    @classmethod
+    def start(cls, boxes: Floats) -> "Motion":
+        """Begin at the boxes, with no idea of their speed."""
+        spread = np.array([_DETECTION_SIGMA, 0, _START_SPEED_SIGMA]) * sizes(boxes)[:, 1:]
+        return cls(centres(boxes), sizes(boxes), np.zeros((len(boxes), 2)), spread**2)
+
+    @property
+    def boxes(self) -> Floats:
+        """Where the tracks are believed to be."""
+        return around(self.centre, self.size)
+
+    @property
+    def sigma_px(self) -> Floats:
+        """How far from its centre a track's next detection is likely to fall."""
+        return np.sqrt(self.covariance[:, 0] + (_DETECTION_SIGMA * self.size[:, 1]) ** 2)
+
+    def joined(self, other: "Motion", keep: NDArray[np.bool_]) -> "Motion":
+        """Keep some of these rows, and add the other's."""
+        names = [entry.name for entry in fields(self)]
+        return Motion(*(np.concatenate([getattr(self, n)[keep], getattr(other, n)]) for n in names))
+
+    def predicted(self, elapsed_s: float, turn_px: float) -> "Motion":
+        """Move on in time, while the camera's turn slides the whole image sideways."""
+        position, cross, speed = self.covariance.T
+        push = (_ACCELERATION_SIGMA * self.size[:, 1]) ** 2 * elapsed_s
+        drift = (_DRIFT_SIGMA * self.size[:, 1]) ** 2 * elapsed_s
+        covariance = [
+            position + elapsed_s * (2 * cross + elapsed_s * (speed + push / 3)) + drift,
+            cross + elapsed_s * (speed + push / 2),
+            speed + push,
+        ]
+        centre = self.centre + self.velocity * elapsed_s + [turn_px, 0]
+        return replace(self, centre=centre, covariance=np.stack(covariance, axis=1))
+
+    def nudged(self, surprise: Floats, sigma_px: Floats, elapsed_s: float) -> "Motion":
+        """Take in optical flow: how far from the prediction each track went in the last step."""
+        return self._updated(1, surprise / elapsed_s, (sigma_px / elapsed_s) ** 2)
+
+    def corrected(
+        self, ring: Ring, rows: NDArray[np.intp], boxes: Floats, unseen_s: Floats, doubt: Floats
+    ) -> "Motion":
+        """Take in a detection for each of `rows`. `doubt` multiplies a detection's error."""
+        surprise, noise = np.zeros_like(self.centre), np.full(len(self.centre), np.inf)
+        surprise[rows] = centres(boxes) - self.centre[rows]
+        surprise[:, 0] = ring.shortest(surprise[:, 0])
+        noise[rows] = (_DETECTION_SIGMA * doubt * sizes(boxes)[:, 1]) ** 2
+        size = self.size.copy()
+        gain = 1 - np.exp(-unseen_s / _SIZE_MEMORY_S / doubt)
+        size[rows] += gain[:, None] * (sizes(boxes) - size[rows])
+        return replace(self._updated(0, surprise, noise), size=size)
+
+    def _updated(self, measured: int, surprise: Floats, noise: Floats) -> "Motion":
+        """Measure position (0) or velocity (1). Infinite noise leaves a row as it is."""
+        links = self.covariance[:, measured : measured + 2]
+        gain = links / (links[:, measured] + noise)[:, None]
+        return Motion(
+            self.centre + gain[:, :1] * surprise,
+            self.size,
+            self.velocity + gain[:, 1:] * surprise,
+            self.covariance - gain[:, [0, 0, 1]] * links[:, [0, 1, 1]],
+        )

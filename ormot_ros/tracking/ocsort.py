@@ -1,0 +1,50 @@
+"""OC-SORT from the `trackers` library as the association: the paper's Table 5."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ormot_ros.errors import OrmotError
+from ormot_ros.tracking.association import Assignment
+from ormot_ros.tracking.motion import Motion
+from ormot_ros.tracking.track import Detections, Track
+
+try:
+    import supervision
+    from trackers import OCSORTTracker
+except ImportError as error:
+    raise OrmotError(f"OC-SORT needs the evaluation extra ({error}); see the README") from error
+
+
+class OcSortAssociation:
+    """OC-SORT with its own defaults. It knows nothing of the seam, and counts detector passes."""
+
+    memory = 0.2
+
+    def __init__(self) -> None:
+        self._library = OCSORTTracker()
+        self._tracks: dict[int, Track] = {}
+        self._started: list[int] = []
+
+    def assign(
+        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+    ) -> Assignment:
+        """Follow the ids that OC-SORT gives."""
+        # The tracks that the last call started stand at the end of the list.
+        newest = tracks[len(tracks) - len(self._started) :]
+        self._tracks.update(zip(self._started, newest, strict=True))
+        rows = {track: row for row, track in enumerate(tracks)}
+        self._tracks = {key: track for key, track in self._tracks.items() if track in rows}
+
+        strong = np.flatnonzero(found.scores >= threshold)
+        given = supervision.Detections(found.boxes[strong], data={"column": strong})
+        answer = self._library.update(given)
+        pairs = zip(answer.tracker_id, answer.data.get("column", ()), strict=True)
+        columns = {int(key): int(column) for key, column in pairs if key >= 0}
+        known = [key for key in columns if key in self._tracks]
+        self._started = [key for key in columns if key not in self._tracks]
+        return Assignment(
+            np.array([rows[self._tracks[key]] for key in known], np.intp),
+            np.array([columns[key] for key in known], np.intp),
+            np.array([columns[key] for key in self._started], np.intp),
+        )

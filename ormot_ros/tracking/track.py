@@ -1,0 +1,48 @@
+"""What the detector saw, and what is remembered of each person."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ormot_ros.frame import Floats
+
+
+@dataclass(frozen=True)
+class Detections:
+    """The people in one frame, one row each.
+
+    `colours` and `features` are unit vectors. A row of zeros is a feature that was not taken.
+    """
+
+    boxes: Floats
+    scores: Floats
+    colours: Floats | None = None
+    features: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def only(self, rows: NDArray[np.bool_]) -> "Detections":
+        """Keep some rows."""
+        colours, features = (None if v is None else v[rows] for v in (self.colours, self.features))
+        return Detections(self.boxes[rows], self.scores[rows], colours, features)
+
+
+@dataclass(eq=False)
+class Track:
+    """One person. `colour` and `feature` are running means of how they looked."""
+
+    id: int
+    box: Floats
+    seen_s: float
+    hits: int = 0
+    colour: Floats | None = None
+    feature: Floats | None = None
+    encoded_s: float = -np.inf
+
+
+def blend(old: Floats | None, new: Floats, share: float) -> Floats:
+    """Move a unit vector part of the way to another."""
+    mixed = new if old is None else (1 - share) * old + share * new
+    return np.asarray(mixed / np.linalg.norm(mixed))

@@ -1,0 +1,191 @@
+"""Everyone's identity, carried on every frame and corrected whenever detections come."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ormot_ros.frame import Floats
+from ormot_ros.geometry.ring import Ring, areas, as_boxes
+from ormot_ros.settings.engine import TrackingSettings
+from ormot_ros.tracking import flow
+from ormot_ros.tracking.association import AppearanceAssociation, Association, RingAssociation
+from ormot_ros.tracking.motion import Motion
+from ormot_ros.tracking.track import Detections, Track, blend
+
+_MOST_REPLAYED_STEPS = 6
+_HITS_TO_COAST = 3
+_NEWBORN_AGE_S = 0.5
+_HIDDEN_DOUBT = 2.0
+_CLEAR_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A track as the detector saw it: which row of the detections, and what share is hidden."""
+
+    track: Track
+    row: int
+    hidden: float
+
+
+@dataclass(frozen=True)
+class _Moment:
+    stamp_s: float
+    grey: flow.Grey | None
+    turned_px: float
+
+
+@dataclass
+class _Hold:
+    """The tracks as they stood in the frame that the detector has, and the frames since."""
+
+    moment: _Moment
+    motion: Motion
+    since: list[_Moment] = field(default_factory=list)
+
+
+class Tracker:
+    """Call `advance` for each frame and `correct` for each set of detections.
+
+    If detections take a while, call `hold` on the frame that they will describe.
+    """
+
+    def __init__(
+        self, settings: TrackingSettings, ring: Ring, ids: Iterator[int] | None = None
+    ) -> None:
+        self.settings = settings
+        self.tracks: list[Track] = []
+        self._ring = ring
+        self._ids = ids or itertools.count(1)
+        self._association = _association(settings.association, ring)
+        self._motion = Motion.start(as_boxes([]))
+        self._now = _Moment(-np.inf, None, 0.0)
+        self._detected_s = -np.inf
+        self._hold: _Hold | None = None
+
+    def advance(
+        self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float = 0.0
+    ) -> None:
+        """Carry the tracks to a new frame, which the camera's turn has slid by `turn_px`."""
+        self._carry(_Moment(stamp_s, grey, self._now.turned_px + turn_px))
+        if self._hold:
+            self._hold.since.append(self._now)
+            if len(self._hold.since) > 4 * _MOST_REPLAYED_STEPS:
+                del self._hold.since[-2::-2]
+        self._place()
+
+    def hold(self) -> None:
+        """Make the next `correct` apply to this frame, however many follow before it comes."""
+        self._hold = _Hold(self._now, self._motion)
+
+    def release(self) -> None:
+        """Give up waiting for the detections of the held frame."""
+        self._hold = None
+
+    def correct(self, found: Detections, threshold: float = 0.0) -> list[Sighting]:
+        """Match detections to the tracks as they stood then, and carry the outcome to now."""
+        hold, self._hold = self._hold or _Hold(self._now, self._motion), None
+        self._now, self._motion = hold.moment, hold.motion
+        sightings = self._match(found, threshold)
+        stride = max(1, -(-len(hold.since) // _MOST_REPLAYED_STEPS))
+        for moment in hold.since[::-stride][::-1]:
+            self._carry(moment)
+        self._place()
+        return sightings
+
+    def visible(self) -> list[Track]:
+        """Give the tracks that are fit to publish."""
+        boxes = as_boxes([track.box for track in self.tracks])
+        inside = areas(boxes) > 1
+        return list(itertools.compress(self.tracks, self._current() & inside))
+
+    def _current(self) -> np.ndarray:
+        seen_s = np.array([track.seen_s for track in self.tracks])
+        coasts = np.array([track.hits >= _HITS_TO_COAST for track in self.tracks])
+        present = self._detected_s - seen_s <= coasts * self.settings.coast_s
+        return np.asarray(present & (self._now.stamp_s - seen_s <= self.settings.stale_s))
+
+    def _carry(self, moment: _Moment) -> None:
+        before, self._now = self._now, moment
+        elapsed_s = moment.stamp_s - before.stamp_s
+        if not self.tracks or elapsed_s <= 0:
+            return
+        motion, turn_px = self._motion, moment.turned_px - before.turned_px
+        # Flow would follow whatever hides a person whom the detector has lost.
+        seen = np.array([track.seen_s == self._detected_s for track in self.tracks])
+        if before.grey and moment.grey and seen.any():
+            expected = motion.velocity[seen] * elapsed_s + [turn_px, 0]
+            surprise, sigma = np.zeros_like(motion.centre), np.full(len(seen), np.inf)
+            surprise[seen], sigma[seen] = flow.follow(
+                before.grey, moment.grey, motion.boxes[seen], expected
+            )
+            motion = motion.nudged(surprise, sigma, elapsed_s)
+        self._motion = motion.predicted(elapsed_s, turn_px)
+
+    def _match(self, found: Detections, threshold: float) -> list[Sighting]:
+        stamp_s = self._detected_s = self._now.stamp_s
+        assignment = self._association.assign(self.tracks, self._motion, found, threshold)
+        taken = np.concatenate([assignment.detections, assignment.fresh])
+        hidden = _hidden(self._ring, found.boxes[taken])
+
+        matched = [self.tracks[row] for row in assignment.tracks]
+        self._motion = self._motion.corrected(
+            self._ring,
+            assignment.tracks,
+            found.boxes[assignment.detections],
+            np.array([stamp_s - track.seen_s for track in matched]),
+            1 + _HIDDEN_DOUBT * hidden[: len(matched)],
+        )
+        born = [Track(next(self._ids), found.boxes[row], stamp_s) for row in assignment.fresh]
+        sightings = list(map(Sighting, matched + born, taken.tolist(), hidden.tolist()))
+        for sighting in sightings:
+            self._remember(sighting, found)
+
+        keep = np.array([self._lives(track) for track in self.tracks], bool)
+        self.tracks = [*itertools.compress(self.tracks, keep), *born]
+        self._motion = self._motion.joined(Motion.start(found.boxes[assignment.fresh]), keep)
+        if self.settings.association == "appearance":
+            # The paper has no motion filter: its boxes are the detections themselves.
+            boxes = self._motion.boxes
+            boxes[[self.tracks.index(sighting.track) for sighting in sightings]] = found.boxes[taken]
+            self._motion = Motion.start(boxes)
+        return sightings
+
+    def _remember(self, sighting: Sighting, found: Detections) -> None:
+        track, share = sighting.track, self._association.memory
+        track.seen_s, track.hits = self._detected_s, track.hits + 1
+        if sighting.hidden > _CLEAR_SHARE and share < 1:
+            share /= 10
+        if found.colours is not None:
+            track.colour = blend(track.colour, found.colours[sighting.row], share)
+        if found.features is not None and found.features[sighting.row].any():
+            track.feature = blend(track.feature, found.features[sighting.row], share)
+            track.encoded_s = self._detected_s
+
+    def _lives(self, track: Track) -> bool:
+        doubtful = track.hits < _HITS_TO_COAST and self.settings.association == "ring"
+        lifetime_s = _NEWBORN_AGE_S if doubtful else self.settings.max_age_s
+        return self._detected_s - track.seen_s <= lifetime_s
+
+    def _place(self) -> None:
+        for track, box in zip(self.tracks, self._ring.normalise(self._motion.boxes), strict=True):
+            track.box = box
+
+
+def _hidden(ring: Ring, boxes: Floats) -> Floats:
+    """Give the share of each box that other people's boxes cover."""
+    cover = ring.covered(boxes, boxes)
+    np.fill_diagonal(cover, 0)
+    # Whoever's feet are lower stands in front, and loses less to the overlap.
+    in_front = boxes[:, None, 3] > boxes[None, :, 3]
+    return np.asarray((cover * np.where(in_front, 0.5, 1)).sum(axis=1).clip(0, 1))
+
+
+def _association(name: str, ring: Ring) -> Association:
+    if name == "ocsort":
+        from ormot_ros.tracking.ocsort import OcSortAssociation
+
+        return OcSortAssociation()
+    return RingAssociation(ring) if name == "ring" else AppearanceAssociation()
