@@ -12,7 +12,7 @@ WALKING_M_S = 0.35
 _PAST_SEAM_BOXES = 0.25
 _ENTERING_S = 2.0
 _ABSENCE_S = 2.0
-_PASSING_M = 4.0
+PASSING_M = 4.0
 _PASSING_RAD = math.radians(20)
 
 
@@ -31,7 +31,7 @@ class Event(Enum):
 
 
 class Events:
-    """Watches one track. `stamps_s` has each event's latest time, and is replaced, never changed."""
+    """Watches one track. `stamps_s` has each event's latest time, and is copied on write."""
 
     def __init__(self, ring: Ring, *, newcomer: bool) -> None:
         self.stamps_s: Mapping[Event, float] = {}
@@ -83,7 +83,7 @@ class Events:
         elif outward < math.pi / 2 and self._closing:
             self._closing = False
             # Someone who turns on their heel goes from inward to outward without going sideways.
-            if range_m < _PASSING_M and outward > _PASSING_RAD:
+            if range_m < PASSING_M and outward > _PASSING_RAD:
                 self._note(Event.PASSED, stamp_s)
 
     def _note(self, event: Event, stamp_s: float) -> None:

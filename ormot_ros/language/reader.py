@@ -1,10 +1,25 @@
-"""Reads a sentence into a query."""
+"""Reads a sentence into a query.
+
+Words become `tokens`, `spotting` marks the runs that may be geometry, and this module parts the
+sentence into descriptions of one kind of person each. `clauses` cuts a description up,
+`description` gives it a meaning, and `nouns` words what is left for the models.
+"""
+
+import re
+from collections.abc import Sequence
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.language.conditions import All, Either, Look
+from ormot_ros.language import words
+from ormot_ros.language.clauses import head_end
+from ormot_ros.language.conditions import Condition, Either, Not, all_of, any_of
+from ormot_ros.language.description import describe
 from ormot_ros.language.query import Query
+from ormot_ros.language.spotting import spot
+from ormot_ros.language.tokens import Token, split, tidy, word_at
 
 MAX_CHARACTERS = 500
+_REQUEST = re.compile(rf"(?:{'|'.join(words.REQUESTS)}) (?=\S)")
+_NOUNS = words.PEOPLE | words.ANYONE
 
 
 def read(text: str) -> Query:
@@ -13,7 +28,71 @@ def read(text: str) -> Query:
         raise OrmotError(
             f"the sentence has {len(text)} characters; shorten it to {MAX_CHARACTERS} or fewer"
         )
-    phrase = " ".join(text.lower().split()).rstrip(".!? ")
-    if phrase in ("all people", "people", "everyone", "everybody"):
-        return Query(text, All())
-    return Query(text, Look(phrase) if phrase else Either())
+    line = tidy(text)
+    if not line or line.replace(" ", "-") in words.NOBODY:
+        return Query(text, Either())
+    request = _REQUEST.match(line)
+    tokens = spot(split(line))
+    if request and _starts_noun_phrase(rest := spot(split(line[request.end() :]))):
+        tokens = rest
+    return Query(text, _sentence(tokens))
+
+
+def _sentence(tokens: Sequence[Token]) -> Condition:
+    for index in range(len(tokens)):
+        rest = tokens[index + _exception_length(tokens, index) :]
+        if 0 < len(rest) < len(tokens) - index:
+            return all_of([_alternatives(_trimmed(tokens[:index])), Not(_alternatives(rest))])
+    return _alternatives(tokens)
+
+
+def _exception_length(tokens: Sequence[Token], index: int) -> int:
+    """Count the words of an "except" that begins at an index and is followed by people."""
+    first, second = word_at(tokens, index), word_at(tokens, index + 1)
+    length = 0
+    if f"{first} {second}" in ("other than", "apart from", "except for", "but not"):
+        length = 2
+    elif first in words.EXCEPTIONS or (first == "but" and index == head_end(tokens)):
+        length = 1
+    elif first == "not" and (index == 0 or second.partition(" ")[0] == "the"):
+        length = 1
+    return length if _starts_noun_phrase(tokens[index + length :]) else 0
+
+
+def _alternatives(tokens: Sequence[Token]) -> Condition:
+    """Part "the man in red or the woman on the left" into its people."""
+    own_end = head_end(tokens)
+    for index in range(own_end, len(tokens)):
+        word, left, right = tokens[index].text, _trimmed(tokens[:index]), tokens[index + 1 :]
+        if word in words.PEOPLE or word == "between":
+            break
+        if word not in ("or", "and") or not left or not _starts_noun_phrase(right):
+            continue
+        tail = right[head_end(right) :]
+        definite = right[0].first in ("the", *words.ANYONE)
+        if len(left) == own_end:
+            # "Men or women in red" share their tail, but "a man and a woman" are a pair.
+            if word == "or" or left[0].first not in words.DETERMINERS:
+                shared = [] if definite or _has_people(tail) else tail
+                return any_of([describe([*left, *shared]), _alternatives(right)])
+        elif (definite and tail) or (word == "or" and (definite or tail or left[-1].kind)):
+            return any_of([describe(left), _alternatives(right)])
+    return describe(tokens)
+
+
+def _starts_noun_phrase(tokens: Sequence[Token]) -> bool:
+    end = head_end(tokens)
+    opening = word_at(tokens, 0)
+    return word_at(tokens, end - 1) in _NOUNS and (
+        opening in words.DETERMINERS or end <= 2 or tokens[0].before_noun
+    ) and (not opening.endswith("ing") or tokens[0].before_noun)
+
+
+def _has_people(tokens: Sequence[Token]) -> bool:
+    return any(token.text in words.PEOPLE for token in tokens)
+
+
+def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
+    while tokens and tokens[-1].text in words.LINKS | words.COPULAS | words.RELATIVES:
+        tokens = tokens[:-1]
+    return tokens[1:] if word_at(tokens, 0) == "either" else tokens

@@ -1,0 +1,63 @@
+"""A sentence as words that remember how they were written."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ormot_ros.language import words
+from ormot_ros.language.conditions import Condition
+from ormot_ros.language.phrases import Kind
+
+# Text in quotes or angle brackets is one word, so nothing in it is read as grammar.
+_WORD = re.compile(
+    r"""( ?)("[^"]*"|“[^”]*”|(?<!\w)'[^']+'(?!\w)|<[^<> ]*>|\d+\.\d+|\w+(?:['-]\w+)*|\S)"""
+)
+_QUOTED = re.compile(r"""["“”']([^"“”]*)["“”']""")
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word, or a run of words that may be geometry, with its `meaning` and its `kind`."""
+
+    text: str
+    space: str = " "
+    meaning: Condition | None = None
+    kind: Kind | None = None
+    before_noun: bool = False
+
+    @property
+    def first(self) -> str:
+        """The first word."""
+        return self.text.partition(" ")[0]
+
+
+def tidy(text: str) -> str:
+    """Give one line in lower case, with no final stop and no quotes around it."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("\ufeff", "")
+    printable = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    line = " ".join("".join(printable).split()).rstrip(".!?。 ")
+    quoted = _QUOTED.fullmatch(line)
+    return quoted[1].strip().rstrip(".!?。 ") if quoted else line
+
+
+def split(line: str) -> list[Token]:
+    """Cut a tidy line into words, and spell contractions out."""
+    tokens = []
+    for space, word in _WORD.findall(line):
+        spelt = words.CONTRACTIONS.get(word) or re.sub(
+            r"^(is|are|was|were|do|does|did|has|have|had)n'?t$", r"\1 not", word
+        )
+        first, *rest = [word] if spelt == word else spelt.split()
+        tokens += [Token(first, space), *map(Token, rest)]
+    return tokens
+
+
+def written(tokens: Sequence[Token]) -> str:
+    """Put words back together."""
+    return "".join(token.space + token.text for token in tokens).strip()
+
+
+def word_at(tokens: Sequence[Token], index: int) -> str:
+    """Give the text at an index, or nothing beyond either end."""
+    return tokens[index].text if 0 <= index < len(tokens) else ""

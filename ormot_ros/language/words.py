@@ -1,0 +1,105 @@
+"""The English words that the reader knows, by the part that they play."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _with_plurals(words: str) -> frozenset[str]:
+    return _set(words) | {word + "s" for word in words.split()}
+
+
+# Who is spoken of.
+ANYONE = _with_plurals("person individual pedestrian human being one folk") | _set(
+    "people everyone everybody anyone anybody someone somebody whoever those"
+)
+PEOPLE = (ANYONE - {"being", "one"}) | _with_plurals(
+    """male female boy girl guy kid adult teen teenager toddler infant senior youth friend colleague
+    student teacher professor customer shopper visitor guest passenger tourist patient nurse doctor
+    worker employee officer guard soldier waiter chef cook cashier clerk barista cleaner courier
+    driver rider cyclist biker skater skateboarder runner jogger walker player speaker presenter
+    stranger mother father parent owner operator companion partner couple"""
+) | _set(
+    """man men woman women child children lady ladies gentleman gentlemen baby babies waitress
+    waitresses policeman policemen policewoman businessman businesswoman passer-by passers-by
+    passerby passersby staff crowd others him them"""
+)  # fmt: skip
+NOBODY = _set("nobody none no-one noone")
+DETERMINERS = _set("a an the this that these those all any every each some both")
+FILLERS = _set("of visible single")
+# These move by themselves, so a verb of motion that follows one is not the person's.
+MOVERS = _with_plurals(
+    """dog cat pet animal bird horse car vehicle truck train bike bicycle scooter cart trolley robot
+    drone ball door escalator lift elevator hand arm leg head lip eye hair tap engine"""
+) | _set("bus feet water")
+
+# What joins clauses.
+RELATIVES = _set("who that which")
+PAST_COPULAS = _set("was were")
+COPULAS = _set("is are am be been being") | PAST_COPULAS
+LINKS = _set(", ; and but yet while whilst also either both they he she there")
+PLACERS = _set("located positioned situated placed seen found visible currently now specifically")
+AUXILIARIES = _set("do does did has have had just already")
+THEN = _set("then afterwards afterward later subsequently finally eventually")
+NEGATORS = _set("not never neither nor")
+EXCEPTIONS = _set("except excluding")
+PREPOSITIONS = _set(
+    """in on at with without by near next beside behind under over inside outside between among to
+    from toward towards into onto through along across around past up down against"""
+)
+CONTRACTIONS = {"who's": "who is", "that's": "that is", "they're": "they are"}
+REQUESTS = (
+    r"(please )?(track|follow|find|show|locate|detect|watch|identify|select|look for)( me)?",
+    r"(you|one|we|observers|viewers) can (see|spot|find)",
+    r"(there|these|those|here) (is|are)",
+)
+
+# Verbs: the plain form, then any forms that no rule gives.
+STATES = "wear,wore,worn carry hold,held have,has,had use own seem sport"
+# One of these is over in a moment, so "and" after it means "and then".
+DEEDS = """open close shut push pull enter exit leave,left arrive come,came go,went,gone get,got
+    take,took,taken pick put drop grab lift give,gave,given throw,threw,thrown catch,caught stop
+    start begin,began,begun turn cross pass fall,fell,fallen jump knock press order pay,paid
+    buy,bought remove appear reappear disappear vanish emerge return climb descend approach halt"""
+ACTIVITIES = """walk move run,ran jog stroll wander step head hurry rush sprint travel stand,stood
+    sit,sat lie,lay wait stay remain keep,kept pause ride,rode,ridden cycle skate skateboard roll
+    drive,drove drag wheel follow recede retreat circle overtake,overtook wave talk speak,spoke chat
+    look face point stare gaze glance lean bend,bent kneel,knelt eat,ate drink,drank read
+    write,wrote type work play smile laugh greet hug shake,shook check answer call dance"""
+GAITS = _set(
+    "walk move run jog stroll wander hurry rush sprint travel ride cycle skate skateboard roll drive"
+)
+TRAVEL = GAITS | _set("push pull drag wheel go come head")
+# After one of these, a direction says where someone looks or points, and not where they are.
+AIMS = _set("look face point stare gaze glance lean turn wave bend watch gesture tilt aim reach")
+AIMED = _set("back backs oriented watching gesturing tilted tilting aiming reaching parted swept")
+PARTICIPLES = _set("clad worn held dressed clothed attired seated")
+NOT_PARTICIPLES = _set(
+    """building ceiling railing landing opening crossing clothing wing ring earring string sling
+    thing something anything nothing everything evening morning painting awning parking shopping
+    red bed shed sled speed striped checked hooded sleeved haired colored coloured bearded"""
+)
+# "A walking stick" does not walk, and "the left hand" is not on the left.
+COMPOUNDS = _with_plurals("stick cane frame shoe boot short desk ovation hand arm leg box van gear")
+
+# What someone wears.
+COLOURS = _set(
+    """black white grey gray red orange yellow green blue purple violet pink brown beige cream navy
+    khaki tan maroon teal gold silver dark light bright pale striped plaid blonde blond"""
+)
+CLOTHES = _with_plurals(
+    """coat jacket shirt t-shirt tee top sweater jumper hoodie suit skirt uniform vest apron hat cap
+    helmet boot shoe sneaker sandal heel jean trouser pant short legging raincoat blouse"""
+) | _set("dress dresses clothes clothing glasses")
+UNCOUNTED = _set("hair luggage baggage makeup make-up jewellery jewelry headwear footwear food")
+
+NUMBERS = {
+    word: value
+    for value, word in enumerate(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+        fifteen sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+    )
+} | {"thirty": 30, "forty": 40, "fifty": 50}
+ORDINALS = {"second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "4th": 3}
+METRES = {"m": 1.0, "met": 1.0, "cm": 0.01, "cen": 0.01, "ft": 0.3048, "fee": 0.3048}
+METRES |= {"foo": 0.3048, "yar": 0.9144}
