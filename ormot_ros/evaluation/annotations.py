@@ -135,6 +135,9 @@ class _OrsetFile(BaseModel, coerce_numbers_to_str=True):
     types: tuple[str, ...] = ()
 
     def annotation(self, path: Path) -> Annotation:
+        scene = self.scene_id.strip()
+        if "/" in scene or scene.startswith("."):
+            raise ValueError(f"scene_id must be a name, not the path {scene!r}")
         tracks = collect(
             (frame, entry.id, entry.bbox)
             for frame, entries in self.annotations.items()
@@ -144,7 +147,7 @@ class _OrsetFile(BaseModel, coerce_numbers_to_str=True):
             raise ValueError(f"frame {min(stray)} has boxes but is not in scored_frames")
         return Annotation(
             path,
-            self.scene_id.strip(),
+            scene,
             self.description,
             tracks,
             self.scored_frames,
