@@ -1,0 +1,1 @@
+"""Making and describing data sets in ORSet's format."""

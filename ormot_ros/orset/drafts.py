@@ -1,0 +1,99 @@
+"""An LVLM's candidate sentences for each labelled person (steps 1 and 2 of section 3.2)."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
+from itertools import groupby, pairwise
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from ormot_ros.evaluation.annotations import Annotation
+from ormot_ros.geometry.ring import Ring, as_boxes, centres
+from ormot_ros.io.atomic import write_text
+from ormot_ros.models.lvlm.interface import Lvlm
+from ormot_ros.orset.pictures import Pictures, frames_by_person, read_view
+from ormot_ros.orset.review import Review, Sentence, format_ranges
+from ormot_ros.orset.types import DescriptionType
+
+_WORTH_DESCRIBING = "Is there a clearly visible person whose clothes and activity can be made out?"
+_PROMPTS: dict[DescriptionType, str] = {
+    "appearance": "Describe in one short sentence what the person in the middle is wearing.",
+    "action": "Describe in one short sentence what the person in the middle is doing.",
+}
+_MAX_TOKENS = 40
+_CROSSING_STEP = 0.25
+"""The longest step, as a share of the image's width, that is taken for a walk across the seam."""
+
+
+def draft_sentences(
+    review: Review,
+    pictures: Pictures,
+    ring: Ring,
+    load: Callable[[], Lvlm],
+    *,
+    people: Collection[int],
+    views: int,
+    hint: str = "",
+) -> None:
+    """Propose sentences for those of `people` who have none. The model loads only if some do."""
+    lvlm = cache(load)
+    frames = frames_by_person(review.labels)
+    done = refined_views(review.work)
+    waiting = [person for person in people if person in pictures.views and person not in done]
+    for person in tqdm(waiting, desc="describing", unit="person", disable=not waiting):
+        candidates = pictures.views[person]
+        crops = [read_view(review.work, person, frame) for frame in candidates]
+        worth = lvlm().verify(crops, [_WORTH_DESCRIBING])[:, 0]
+        best = sorted(np.argsort(-worth)[:views])
+        drafts: dict[str, tuple[str, DescriptionType]] = {}
+        for kind, prompt in _PROMPTS.items():
+            answer = lvlm().write(
+                [crops[i] for i in best], f"{prompt} {hint}".strip(), max_tokens=_MAX_TOKENS
+            )
+            drafts[kind] = _first_sentence(answer), kind
+        for gone, back in _crossings(review.labels, ring, person, frames[person]):
+            text = f"The person who disappears at the {gone} edge and reappears at the {back} edge."
+            drafts[f"{gone}-edge"] = text, "omnidirectional"
+        spans = format_ranges(_spans(review.labels, frames[person]))
+        for name, (text, kind) in drafts.items():
+            key, ids = f"{person}-{name}", str(person)
+            review.propose(
+                Sentence(key=key, person=person, text=text, ids=ids, frames=spans, types=(kind,))
+            )
+        done[person] = [candidates[i] for i in best]
+        write_text(review.work / "described.json", json.dumps(done))
+
+
+def refined_views(work: Path) -> dict[int, list[int]]:
+    """Give the keyframes that the model chose for each person whom it has described."""
+    path = work / "described.json"
+    stored = json.loads(path.read_bytes()) if path.exists() else {}
+    return {int(person): frames for person, frames in stored.items()}
+
+
+def _first_sentence(answer: str) -> str:
+    return re.split(r"(?<=[.!?])\s", " ".join(answer.split()))[0]
+
+
+def _spans(labels: Annotation, frames: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Give the runs of labelled frames in which someone is present."""
+    present = set(frames)
+    labelled = labels.scored_frames or range(frames[0], frames[-1] + 1)
+    for is_present, run in groupby(sorted(labelled), key=present.__contains__):
+        if is_present:
+            span = list(run)
+            yield span[0], span[-1]
+
+
+def _crossings(
+    labels: Annotation, ring: Ring, person: int, frames: Sequence[int]
+) -> Iterator[tuple[str, str]]:
+    """Name the edges by which someone leaves and returns: a crop cannot show the model that."""
+    if ring.wraps:
+        boxes = as_boxes([labels.tracks[frame][person] for frame in frames])
+        for before, after in pairwise(centres(boxes)[:, 0] % ring.width):
+            if abs(after - before) > (1 - _CROSSING_STEP) * ring.width:
+                yield ("left", "right") if after > before else ("right", "left")
