@@ -5,9 +5,9 @@ import re
 import weakref
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection
@@ -16,7 +16,9 @@ from rosbags.typesys import Stores, get_typestore
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.io.sources.names import files_in
+from ormot_ros.io.sources.salvage import CutMcap, CutRos1
 
+_Reader: TypeAlias = rosbag1.Reader | rosbag2.Reader | CutRos1 | CutMcap
 _ROS1 = (".bag", ".active")
 _REPAIRS = {
     ".bag": "rosbag reindex",
@@ -48,7 +50,7 @@ class Storage:
         parts = _parts(path)
         stack = ExitStack()
         weakref.finalize(self, stack.close)
-        self._readers = sorted(_open_all(parts, stack), key=lambda reader: reader.start_time)
+        self._readers = _open_all(parts, stack)
         # Images and odometry are the same in every distribution, so a bag needs no definitions.
         ros1 = parts[0].suffix.lower() in _ROS1
         types = get_typestore(Stores.ROS1_NOETIC if ros1 else Stores.ROS2_JAZZY)
@@ -93,25 +95,45 @@ def _parts(path: Path) -> list[Path]:
     return parts
 
 
-def _open_all(parts: list[Path], stack: ExitStack) -> list[rosbag1.Reader | rosbag2.Reader]:
-    readers: list[rosbag1.Reader | rosbag2.Reader] = []
-    refusals = []
+def _open_all(parts: list[Path], stack: ExitStack) -> list[_Reader]:
+    readers, refusals = [], []
     for part in parts:
-        suffix = part.suffix.lower()
         try:
-            reader = rosbag1.Reader(part) if suffix in _ROS1 else rosbag2.Reader(part)
-            reader.open()
-        except PermissionError:
-            raise
-        except Exception as error:  # rosbags lets many kinds through from a cut file.
-            cause = " ".join(str(error).split()).rstrip(".") or "it is damaged"
-            repair = _REPAIRS.get(suffix, "ros2 bag reindex")
-            refusals.append(f"cannot read {part}: {cause}; if it was cut off, try `{repair}`")
-        else:
-            stack.callback(reader.close)
-            readers.append(reader)
+            readers += _open(part, stack)
+        except OrmotError as refusal:
+            refusals.append(refusal)
     if not readers:
-        raise OrmotError(refusals[0])
-    for refusal in refusals:
-        _log.warning("Leaving out a part of the bag: %s", refusal)
+        raise refusals[0]
+    for reason in refusals:
+        _log.warning("Leaving out a part of the bag: %s", reason)
     return readers
+
+
+def _open(part: Path, stack: ExitStack) -> list[_Reader]:
+    suffix = part.suffix.lower()
+    try:
+        reader = rosbag1.Reader(part) if suffix in _ROS1 else rosbag2.Reader(part)
+        reader.open()
+    except PermissionError:
+        raise
+    except Exception as error:  # rosbags lets many kinds through from a cut file.
+        if salvaged := _salvage(part, stack):
+            _log.warning("%s is cut off or damaged; reading what is whole", part)
+            return salvaged
+        cause = " ".join(str(error).split()).rstrip(".") or "it is damaged"
+        repair = _REPAIRS.get(suffix, "ros2 bag reindex")
+        raise OrmotError(
+            f"cannot read {part}: {cause}; if it is cut off, copy it again or try `{repair}`"
+        ) from error
+    stack.callback(reader.close)
+    return [reader]
+
+
+def _salvage(part: Path, stack: ExitStack) -> list[_Reader]:
+    with suppress(Exception):  # The first error is the one to report.
+        if part.is_dir():
+            return _open_all(files_in(part, _REPAIRS), stack)
+        reader = CutRos1(part) if part.suffix.lower() in _ROS1 else CutMcap(part)
+        if any(connection.msgcount for connection in reader.connections):
+            return [reader]
+    return []
