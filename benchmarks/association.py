@@ -19,7 +19,8 @@ from ormot_ros.evaluation.metrics import Score, pool, score
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.result import Box
 from ormot_ros.settings import Settings
-from ormot_ros.tracking.tracker import Detections, Tracker
+from ormot_ros.tracking.track import Detections
+from ormot_ros.tracking.tracker import Tracker
 
 RING = Ring(3760, 480)
 RATE_HZ = 15

@@ -109,6 +109,8 @@ def _json_files(folder: Path) -> list[Path]:
 
 
 def _unique(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    # "7" and "007" are one frame, and the later would silently replace the earlier.
+    pairs = [(str(int(key)) if key.isdecimal() else key, value) for key, value in pairs]
     result = dict(pairs)
     if len(result) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -117,7 +119,6 @@ def _unique(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _Four: TypeAlias = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
-_Text: TypeAlias = Annotated[str, Field(pattern=r"\S")]
 
 
 class _OrsetBox(BaseModel):
@@ -126,8 +127,8 @@ class _OrsetBox(BaseModel):
 
 
 class _OrsetFile(BaseModel, coerce_numbers_to_str=True):
-    scene_id: _Text
-    description: _Text
+    scene_id: str
+    description: str
     frame_range: list[tuple[NonNegativeInt, NonNegativeInt]] = []
     annotations: dict[NonNegativeInt, list[_OrsetBox]]
     scored_frames: frozenset[NonNegativeInt] | None = None
@@ -136,8 +137,10 @@ class _OrsetFile(BaseModel, coerce_numbers_to_str=True):
 
     def annotation(self, path: Path) -> Annotation:
         scene = self.scene_id.strip()
-        if "/" in scene or scene.startswith("."):
-            raise ValueError(f"scene_id must be a name, not the path {scene!r}")
+        if not scene or "/" in scene or scene.startswith("."):
+            raise ValueError(f"scene_id must be a name, not {scene!r}")
+        if not self.description.strip():
+            raise ValueError("description: it is empty")
         tracks = collect(
             (frame, entry.id, entry.bbox)
             for frame, entries in self.annotations.items()
