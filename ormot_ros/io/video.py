@@ -4,9 +4,11 @@ from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
+from typing import cast
 
 import av
 import cv2
+from av.container import OutputContainer
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Image
@@ -71,6 +73,6 @@ class VideoWriter:
     def _encode(self, frame: av.VideoFrame | None) -> None:
         try:
             if self._stream:
-                self._stream.container.mux(self._stream.encode(frame))
+                cast(OutputContainer, self._stream.container).mux(self._stream.encode(frame))
         except av.FFmpegError as error:
             raise OrmotError(f"cannot write {self._path}: {error.strerror}") from error

@@ -70,6 +70,21 @@ def test_a_bare_file_or_a_folder_without_metadata_is_read(tmp_path, storage, pat
     assert shades(open_source(folder)) == in_order(4)
 
 
+def test_a_database_may_lie_in_a_folder_of_any_name(tmp_path):
+    folder = jrdb(tmp_path, "sqlite3").rename(tmp_path / "run #2? 100%25")
+    assert shades(open_source(folder)) == in_order(4)
+
+
+def test_a_bag_damaged_in_the_middle_gives_its_start_and_counts_the_rest(tmp_path):
+    path = noisy(tmp_path, "ros1", "bz2", count=15)
+    with path.open("r+b") as file:
+        file.seek(path.stat().st_size * 6 // 10)
+        file.write(bytes(1000))
+    source = open_source(path)
+    assert shades(source) == in_order(6)
+    assert source.skipped == 9
+
+
 def test_a_bag_needs_no_type_definitions(tmp_path):
     folder = jrdb(tmp_path, "sqlite3")
     with closing(sqlite3.connect(next(folder.glob("*.db3")))) as database:

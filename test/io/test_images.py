@@ -146,6 +146,7 @@ def test_an_unusable_image_names_its_cause(message, cause):
         decode(message)
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [7681, 11_000, 60_000])
 def test_an_oversized_image_is_refused_from_its_header_alone(side):
     png = packed(BGR, ".png")

@@ -6,8 +6,10 @@ import weakref
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, suppress
-from pathlib import Path
+from io import BytesIO
+from pathlib import Path, PosixPath
 from typing import Any, NamedTuple, TypeAlias
+from urllib.parse import quote
 
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection
@@ -34,6 +36,13 @@ class Topic(NamedTuple):
 
     name: str
     type: str
+
+
+class _UriSafe(PosixPath):
+    """A path that survives rosbags' formatting it, unescaped, into an SQLite URI."""
+
+    def __format__(self, _: str) -> str:
+        return re.sub("[%#?]", lambda mark: quote(mark[0]), str(self))
 
 
 def is_bag(path: Path) -> bool:
@@ -69,6 +78,9 @@ class Storage:
                     yield _topic(connection), time_ns / 1e9, self._content(connection, data)
             except Exception as error:  # Each decompressor and database has errors of its own.
                 _log.warning("%s is damaged, and was read up to there: %s", reader.path, error)
+                if isinstance(reader, rosbag1.Reader):
+                    # It has closed the chunk that it remembers, which would fail the next reading.
+                    reader.current_chunk = (-1, BytesIO())
 
     def _content(self, connection: Connection, data: bytes) -> object:
         try:
@@ -112,7 +124,7 @@ def _open_all(parts: list[Path], stack: ExitStack) -> list[_Reader]:
 def _open(part: Path, stack: ExitStack) -> list[_Reader]:
     suffix = part.suffix.lower()
     try:
-        reader = rosbag1.Reader(part) if suffix in _ROS1 else rosbag2.Reader(part)
+        reader = rosbag1.Reader(part) if suffix in _ROS1 else rosbag2.Reader(_UriSafe(part))
         reader.open()
     except PermissionError:
         raise
@@ -121,9 +133,9 @@ def _open(part: Path, stack: ExitStack) -> list[_Reader]:
             _log.warning("%s is cut off or damaged; reading what is whole", part)
             return salvaged
         cause = " ".join(str(error).split()).rstrip(".") or "it is damaged"
-        repair = _REPAIRS.get(suffix, "ros2 bag reindex")
+        repair = f" or try `{_REPAIRS[suffix]}`" if suffix in _REPAIRS else ""
         raise OrmotError(
-            f"cannot read {part}: {cause}; if it is cut off, copy it again or try `{repair}`"
+            f"cannot read {part}: {cause}; if it is cut off, copy it again{repair}"
         ) from error
     stack.callback(reader.close)
     return [reader]

@@ -59,7 +59,7 @@ def _open(path: Path) -> InputContainer:
         # FFmpeg would take the start of a relative name with a colon for a protocol.
         container = av.open(str(path.absolute()), metadata_errors="replace")
     except av.FFmpegError as error:
-        raise OrmotError(f"{refusal} ({error.strerror})") from error
+        raise OrmotError(f"{refusal} ({error.strerror}); is it cut off?") from error
     streams = container.streams.video
     # FFmpeg offers to play any text file as a video of a terminal.
     if not streams or streams[0].codec_context is None or container.format.name == "tty":
