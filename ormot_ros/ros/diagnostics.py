@@ -1,0 +1,133 @@
+"""Why the node is silent, on /diagnostics and in the log."""
+
+import logging
+from dataclasses import dataclass, field
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from std_msgs.msg import Header
+
+from ormot_ros.engine.live import ModelStatus, Sentence
+from ormot_ros.ros.meter import Meter
+from ormot_ros.ros.subscription import ImageSubscription
+from ormot_ros.settings.camera import CameraSettings
+
+_log = logging.getLogger(__name__)
+_LEVELS = {
+    logging.INFO: DiagnosticStatus.OK,
+    logging.WARNING: DiagnosticStatus.WARN,
+    logging.ERROR: DiagnosticStatus.ERROR,
+}
+_DISCOVERY_S = 3.0
+_TOLERATED_LOSS = 0.1
+_LOSS_FIX = "make the publisher reliable, or give it a 32 MB Fast DDS shared-memory segment"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """How one part fares. The message holds no running figure, so that it is logged once."""
+
+    level: int
+    message: str
+    values: dict[str, object] = field(default_factory=dict)
+
+
+class Diagnostics:
+    """Turns findings into a message, and logs each when it changes."""
+
+    def __init__(self, node_name: str) -> None:
+        self._node_name = node_name
+        self._last: dict[str, Finding] = {}
+
+    def report(self, header: Header, findings: dict[str, Finding]) -> DiagnosticArray:
+        """Give one status for each part."""
+        message = DiagnosticArray(header=header)
+        for part, finding in findings.items():
+            last = self._last.get(part)
+            was_amiss = last is not None and last.level > logging.INFO
+            changed = last is None or last.message != finding.message
+            if changed and (was_amiss or finding.level > logging.INFO):
+                _log.log(finding.level, "%s: %s", part, finding.message)
+            status = DiagnosticStatus(
+                level=_LEVELS[finding.level],
+                name=f"{self._node_name}: {part}",
+                hardware_id=self._node_name,
+                message=finding.message,
+                values=[KeyValue(key=key, value=str(v)) for key, v in finding.values.items()],
+            )
+            message.status.append(status)
+        self._last = findings
+        return message
+
+
+def camera(images: ImageSubscription, meter: Meter, *, silent: bool) -> Finding:
+    """Check the frame clock."""
+    latencies_ms = 1000 * np.array(meter.latencies_s() or [np.nan])
+    values = {
+        "transport": images.transport or "",
+        "rate_hz": f"{meter.rate_hz():.1f}",
+        "latency_median_ms": f"{np.median(latencies_ms):.1f}",
+        "latency_max_ms": f"{latencies_ms.max():.1f}",
+        "lost_frames": meter.missed,
+        "spoilt_frames": meter.spoilt,
+    }
+    return Finding(*_camera_verdict(images, meter, silent), values)
+
+
+def model(status: ModelStatus) -> Finding:
+    """Check the detection clock or the language clock."""
+    level, message = {
+        "ready": (logging.INFO, "ready"),
+        "loading": (logging.WARNING, "still loading"),
+        "down": (logging.ERROR, "down"),
+    }[status.state]
+    values = {
+        "state": status.state,
+        "rate_hz": f"{status.rate_hz:.2f}",
+        "restarts": status.restarts,
+        "pid": status.pid or "",
+    }
+    return Finding(level, f"{message}: {status.detail}" if status.detail else message, values)
+
+
+def description(sentence: Sentence) -> Finding:
+    """Check that there is someone to look for."""
+    values = {
+        "description": sentence.description,
+        "reading": sentence.reading,
+        "revision": sentence.revision,
+    }
+    if sentence.description.strip():
+        return Finding(logging.INFO, "set", values)
+    return Finding(logging.WARNING, "no sentence; give one with `ormot describe TEXT`", values)
+
+
+def geometry(settings: CameraSettings, image_frame: str, *, wanted: bool) -> Finding:
+    """Check that the outputs in metres can be right, if someone wants them."""
+    if wanted and not settings.height_m:
+        return Finding(logging.WARNING, "tracks_3d and markers are empty; set camera.height_m")
+    if wanted and not settings.frame_id and "optical" in image_frame:
+        return Finding(
+            logging.WARNING,
+            f"{image_frame} looks like an optical frame; set camera.frame_id to one with x forward",
+        )
+    return Finding(logging.INFO, "metres" if settings.height_m else "bearings only")
+
+
+def _camera_verdict(images: ImageSubscription, meter: Meter, silent: bool) -> tuple[int, str]:
+    transport = images.transport
+    if cause := meter.spoilage():
+        return logging.ERROR if silent else logging.WARNING, f"frames are skipped: {cause}"
+    if silent and meter.age_s < _DISCOVERY_S:
+        return logging.INFO, f"looking for {images.topic}"
+    if transport is None or (silent and not images.offered):
+        others = ", ".join(images.elsewhere())
+        fix = f"remap image to one of: {others}" if others else "there is no image topic at all"
+        return logging.ERROR, f"no publisher on {images.topic} or {images.topic}/compressed; {fix}"
+    if silent:
+        fix = "" if transport.reliable else f"; if it is running, {_LOSS_FIX}"
+        return logging.ERROR, f"{images.topic} has a publisher, but no frames arrive{fix}"
+    if meter.missed_share() > _TOLERATED_LOSS:
+        fix = "they come faster than the node takes them; lower the camera's rate or size"
+        return logging.WARNING, f"frames are lost; {fix if transport.reliable else _LOSS_FIX}"
+    return logging.INFO, f"receiving {transport}"

@@ -1,0 +1,124 @@
+"""The engine's results as ROS messages."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from geometry_msgs.msg import Point, Pose, PoseWithCovariance, Quaternion, Vector3
+from std_msgs.msg import Header
+from vision_msgs import msg as vision
+
+from ormot_ros import msg
+from ormot_ros.result import Answer, Person
+
+_BODY_WIDTH_M = 0.5
+_BODY_HEIGHT_M = 1.7
+_BODY_HEIGHT_SIGMA_M = 0.2
+_WALKING_M_S = 0.3
+# The variance of an angle about which nothing is known.
+_ANY_ANGLE = math.pi**2 / 3
+
+
+@dataclass(frozen=True)
+class Body:
+    """Someone as an upright box round `pose`, which faces the way they walk if they do."""
+
+    person: Person
+    pose: Pose
+    size: Vector3
+    walking: bool
+
+
+def tracks(header: Header, answer: Answer, width: int | None) -> vision.Detection2DArray:
+    """Give the referred people's boxes. Centres stay inside a `width` that wraps."""
+    message = vision.Detection2DArray(header=header)
+    for person in answer.referred:
+        x1, y1, x2, y2 = map(float, person.box)
+        x = (x1 + x2) / 2
+        centre = vision.Point2D(x=x % width if width else x, y=(y1 + y2) / 2)
+        box = vision.BoundingBox2D(
+            center=vision.Pose2D(position=centre), size_x=x2 - x1, size_y=y2 - y1
+        )
+        results = [_hypothesis(answer, person)]
+        message.detections.append(
+            vision.Detection2D(header=header, id=str(person.id), bbox=box, results=results)
+        )
+    return message
+
+
+def tracks_3d(header: Header, answer: Answer, camera_height_m: float) -> vision.Detection3DArray:
+    """Give the referred people whose range is known."""
+    message = vision.Detection3DArray(header=header)
+    for body in bodies(answer.referred, camera_height_m):
+        result = _hypothesis(answer, body.person)
+        result.pose.pose = body.pose
+        _fill_covariance(result.pose, body.person)
+        box = vision.BoundingBox3D(center=body.pose, size=body.size)
+        message.detections.append(
+            vision.Detection3D(header=header, id=str(body.person.id), bbox=box, results=[result])
+        )
+    return message
+
+
+def people(header: Header, everyone: Sequence[Person], answer: Answer) -> msg.People:
+    """Give everyone, the referred people first."""
+    referred = {person.id for person in answer.referred}
+    others = (person for person in everyone if person.id not in referred)
+    return msg.People(
+        header=header,
+        state=answer.state.value,
+        description=answer.description,
+        revision=answer.revision,
+        people=[_person(p, answer, p.id in referred) for p in (*answer.referred, *others)],
+    )
+
+
+def bodies(everyone: Sequence[Person], camera_height_m: float) -> Iterator[Body]:
+    """Place those whose range is known, in a frame whose origin is the camera."""
+    for person in everyone:
+        where = person.location
+        if where.range_m is None:
+            continue
+        height = float(where.height_m or _BODY_HEIGHT_M)
+        vx, vy = where.velocity_m_s or (0.0, 0.0)
+        walking = math.hypot(vx, vy) >= _WALKING_M_S
+        yaw = math.atan2(vy, vx) if walking else 0.0
+        position = Point(
+            x=where.range_m * math.cos(where.bearing_rad),
+            y=where.range_m * math.sin(where.bearing_rad),
+            z=height / 2 - camera_height_m,
+        )
+        facing = Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
+        size = Vector3(x=_BODY_WIDTH_M, y=_BODY_WIDTH_M, z=height)
+        yield Body(person, Pose(position=position, orientation=facing), size, walking)
+
+
+def _person(person: Person, answer: Answer, referred: bool) -> msg.Person:
+    where = person.location
+    return msg.Person(
+        id=str(person.id),
+        box=[float(value) for value in person.box],
+        bearing_rad=float(where.bearing_rad),
+        range_m=math.nan if where.range_m is None else float(where.range_m),
+        velocity_m_s=[float(value) for value in where.velocity_m_s or (math.nan, math.nan)],
+        belief=float(answer.beliefs[person.id]),
+        referred=referred,
+    )
+
+
+def _hypothesis(answer: Answer, person: Person) -> vision.ObjectHypothesisWithPose:
+    hypothesis = vision.ObjectHypothesis(class_id="person", score=float(answer.beliefs[person.id]))
+    return vision.ObjectHypothesisWithPose(hypothesis=hypothesis)
+
+
+def _fill_covariance(pose: PoseWithCovariance, person: Person) -> None:
+    where = person.location
+    along = (where.range_sigma_m or 0.0) ** 2
+    across = ((where.range_m or 0.0) * where.bearing_sigma_rad) ** 2
+    cos, sin = math.cos(where.bearing_rad), math.sin(where.bearing_rad)
+    matrix = pose.covariance.reshape(6, 6)
+    matrix[0, 0] = along * cos**2 + across * sin**2
+    matrix[1, 1] = along * sin**2 + across * cos**2
+    matrix[0, 1] = matrix[1, 0] = (along - across) * sin * cos
+    matrix[2, 2] = (_BODY_HEIGHT_SIGMA_M / 2) ** 2
+    matrix[3, 3] = matrix[4, 4] = matrix[5, 5] = _ANY_ANGLE

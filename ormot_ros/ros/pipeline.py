@@ -1,0 +1,118 @@
+"""A frame's way from the camera's topic to the published tracks."""
+
+import logging
+import time
+from itertools import count
+
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from std_msgs.msg import Header
+
+from ormot_ros.engine.live import LiveEngine
+from ormot_ros.errors import OrmotError
+from ormot_ros.frame import Frame
+from ormot_ros.io.images import decode
+from ormot_ros.io.odometry import PoseHistory
+from ormot_ros.io.stamps import Stamps, seconds
+from ormot_ros.result import Answer, State
+from ormot_ros.ros import diagnostics
+from ormot_ros.ros.meter import Meter
+from ormot_ros.ros.outputs import Outputs
+from ormot_ros.ros.subscription import ImageMessage, ImageSubscription
+from ormot_ros.ros.timers import every
+from ormot_ros.settings import Settings
+
+_log = logging.getLogger(__name__)
+
+
+class Pipeline:
+    """What runs while the node is active."""
+
+    def __init__(
+        self, node: Node, engine: LiveEngine, outputs: Outputs, settings: Settings
+    ) -> None:
+        self.settings = settings
+        self._node = node
+        self._engine = engine
+        self._outputs = outputs
+        self._indices = count()
+        self._stamps = Stamps()
+        self._poses = PoseHistory()
+        self._meter = Meter()
+        self._diagnostics = diagnostics.Diagnostics(node.get_fully_qualified_name())
+        self._frame_id = ""
+        self._last_frame_s: float | None = None
+        self._images = ImageSubscription(node, self._on_image, self._meter)
+        self._odometry = node.create_subscription(
+            Odometry, "odom", self._poses.add, qos_profile_sensor_data
+        )
+        self._timers = [
+            every(node, 0.1, self._watch),
+            every(node, 0.5, self._announce),
+            every(node, 1.0, self._report),
+        ]
+
+    def close(self) -> None:
+        """Leave the camera, and withdraw the tracks."""
+        self._images.close()
+        self._node.destroy_subscription(self._odometry)
+        for timer in self._timers:
+            self._node.destroy_timer(timer)
+        self._withdraw()
+
+    def _on_image(self, message: ImageMessage) -> None:
+        arrival_s = time.monotonic()
+        stamp_s = seconds(message.header.stamp)
+        try:
+            image = decode(message)
+            mended_s = self._stamps.mend(stamp_s, arrival_s)
+            frame = Frame(next(self._indices), mended_s, image, self._poses.at(stamp_s))
+            result = self._engine.step(frame)
+        except OrmotError as error:
+            self._meter.spoil(str(error))
+            return
+        self._outputs.publish(message.header, image, result, self.settings)
+        self._meter.answered(time.monotonic() - arrival_s)
+        self._frame_id, self._last_frame_s = message.header.frame_id, time.monotonic()
+        self._engine.tend()
+
+    def _watch(self) -> None:
+        self._images.review()
+        silence_s = self.settings.node.silence_s
+        if self._last_frame_s is not None and time.monotonic() - self._last_frame_s > silence_s:
+            _log.warning("No usable frame for %g s, so the tracks are withdrawn", silence_s)
+            self._withdraw()
+
+    def _withdraw(self) -> None:
+        self._last_frame_s = None
+        self._engine.reset()
+        self._outputs.withdraw(self._header(), self._nobody(State.STALE), self.settings.camera)
+
+    def _announce(self) -> None:
+        if self._last_frame_s is None:
+            status = self._engine.status()
+            loading = "loading" in (status.perception.state, status.language.state)
+            nobody = self._nobody(State.LOADING if loading else State.STALE)
+            self._outputs.announce(self._header(), nobody, self.settings.camera)
+
+    def _report(self) -> None:
+        status = self._engine.status()
+        silent = self._last_frame_s is None
+        findings = {
+            "camera": diagnostics.camera(self._images, self._meter, silent=silent),
+            "perception": diagnostics.model(status.perception),
+            "language": diagnostics.model(status.language),
+            "description": diagnostics.description(self._engine.sentence),
+            "geometry": diagnostics.geometry(
+                self.settings.camera, self._frame_id, wanted=self._outputs.metres_wanted
+            ),
+        }
+        self._outputs.diagnostics.publish(self._diagnostics.report(self._header(), findings))
+
+    def _header(self) -> Header:
+        return Header(stamp=self._node.get_clock().now().to_msg(), frame_id=self._frame_id)
+
+    def _nobody(self, state: State) -> Answer:
+        sentence = self._engine.sentence
+        return Answer(sentence.description, sentence.revision, state, (), {})
