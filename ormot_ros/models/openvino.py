@@ -35,7 +35,9 @@ def compiled(recipe: Recipe) -> Network:
                 openvino.save_model(_convert(recipe), draft / "model.xml")
                 draft.rename(folder)
     # Pinned threads could not move out of the frame clock's way.
-    model = openvino.Core().compile_model(folder / "model.xml", "CPU", {"ENABLE_CPU_PINNING": False})
+    model = openvino.Core().compile_model(
+        folder / "model.xml", "CPU", {"ENABLE_CPU_PINNING": False}
+    )
     request = model.create_infer_request()
 
     def run(*inputs: Tensor) -> Sequence[Tensor]:

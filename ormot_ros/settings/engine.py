@@ -70,11 +70,12 @@ class AppearanceSettings:
         "timm/vit_base_patch32_clip_224.openai",
         "OpenAI's CLIP ViT-B/32, or another in open_clip's format: a hub id or a local folder.",
     )
-    margin: float = setting(
-        1.2, "Size of the outer crop, in boxes (the paper's α).", within=(1, 4)
-    )
+    margin: float = setting(1.2, "Size of the outer crop, in boxes (the paper's α).", within=(1, 4))
     weight: float = setting(
         0.5, "Weight of the outer crop's feature (the paper's λ).", within=(0, 4)
+    )
+    upright: bool = setting(
+        True, "Show CLIP tall, narrow crops, which cost half as much as its usual squares."
     )
     refresh_s: float = setting(
         1.0,
@@ -136,5 +137,12 @@ class GroundingSettings:
         0.5,
         "Belief from which someone is published. Raising it waits longer and errs less.",
         within=(0.01, 0.99),
+        live=True,
+    )
+    views: int = setting(2, "Most crops that one call verifies.", within=(1, 64), live=True)
+    trust_s: float = setting(
+        30.0,
+        "How long the LVLM's word on someone holds. They are looked at again after a third of it.",
+        within=(1, 3600),
         live=True,
     )

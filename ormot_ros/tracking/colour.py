@@ -22,7 +22,9 @@ def signatures(image: Image, ring: Ring, boxes: Floats) -> Floats:
         cv2.resize(ring.crop(image, box), _PATCH, interpolation=cv2.INTER_AREA)
         for box in around(centres(boxes), sizes(boxes) * _TRUNK)
     ]
-    lab = cv2.cvtColor(np.concatenate(patches), cv2.COLOR_BGR2LAB).reshape(len(boxes), _BANDS, -1, 3)
+    lab = cv2.cvtColor(np.concatenate(patches), cv2.COLOR_BGR2LAB).reshape(
+        len(boxes), _BANDS, -1, 3
+    )
     light, a, b = map(_share, np.moveaxis(lab, -1, 0), (_LIGHTNESS, _CHROMA, _CHROMA))
     chroma = (a[..., None] * b[..., None, :]).reshape(*a.shape[:-1], -1)
     counts = (light.swapaxes(-1, -2) @ chroma).reshape(len(boxes), -1)

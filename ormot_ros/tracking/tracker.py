@@ -65,9 +65,7 @@ class Tracker:
         self._detected_s = -np.inf
         self._hold: _Hold | None = None
 
-    def advance(
-        self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float = 0.0
-    ) -> None:
+    def advance(self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float = 0.0) -> None:
         """Carry the tracks to a new frame, which the camera's turn has slid by `turn_px`."""
         self._carry(_Moment(stamp_s, grey, self._now.turned_px + turn_px))
         if self._hold:
@@ -79,10 +77,6 @@ class Tracker:
     def hold(self) -> None:
         """Make the next `correct` apply to this frame, however many follow before it comes."""
         self._hold = _Hold(self._now, self._motion)
-
-    def release(self) -> None:
-        """Give up waiting for the detections of the held frame."""
-        self._hold = None
 
     def correct(self, found: Detections, threshold: float = 0.0) -> list[Sighting]:
         """Match detections to the tracks as they stood then, and carry the outcome to now."""
@@ -149,7 +143,9 @@ class Tracker:
         if self.settings.association == "appearance":
             # The paper has no motion filter: its boxes are the detections themselves.
             boxes = self._motion.boxes
-            boxes[[self.tracks.index(sighting.track) for sighting in sightings]] = found.boxes[taken]
+            boxes[[self.tracks.index(sighting.track) for sighting in sightings]] = found.boxes[
+                taken
+            ]
             self._motion = Motion.start(boxes)
         return sightings
 

@@ -1,0 +1,147 @@
+"""Everyone round the robot: where they are, where they have been and how they looked."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ormot_ros.engine.jobs import DetectionJob
+from ormot_ros.engine.throttle import Throttle
+from ormot_ros.frame import Floats, Frame, Image, Pose
+from ormot_ros.geometry.camera import Camera, wrapped
+from ormot_ros.geometry.egomotion import EgoMotion
+from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.geometry.trajectory import Trajectory
+from ormot_ros.language.memory import Memory
+from ormot_ros.result import Box, Person
+from ormot_ros.settings import Settings
+from ormot_ros.tracking.flow import Grey
+from ormot_ros.tracking.track import Detections, Track
+from ormot_ros.tracking.tracker import Tracker
+
+_LONGEST_GAP_S = 10.0
+
+
+@dataclass(eq=False)
+class Figure:
+    """A track, with what the language clock wants to know of it."""
+
+    track: Track
+    trajectory: Trajectory
+    memory: Memory = field(default_factory=Memory)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A frame as the models get it: shrunk by `scale` if it is very large."""
+
+    frame: Frame
+    scale: float
+
+    @cached_property
+    def image(self) -> Image:
+        """The pixels."""
+        if self.scale == 1:
+            return self.frame.image
+        # INTER_AREA would hold up the frame clock for tens of milliseconds.
+        return np.asarray(cv2.resize(self.frame.image, None, fx=self.scale, fy=self.scale))
+
+
+class Scene:
+    """An unbroken run of frames of one size."""
+
+    def __init__(self, settings: Settings, frame: Frame, ids: Iterator[int]) -> None:
+        self.ring = Ring.of(frame.image, wraps=settings.camera.wraps)
+        self.figures: dict[int, Figure] = {}
+        self.visible: list[Figure] = []
+        self._started_s = frame.stamp_s
+        self._detected_s: float | None = None
+        pixels = self.ring.width * self.ring.height
+        self.now = Snapshot(frame, min(1, math.sqrt(settings.detector.megapixels * 1e6 / pixels)))
+        self._settings = settings
+        self._tracker = Tracker(settings.tracking, self.ring, ids)
+        self._camera = Camera(settings.camera, self.ring)
+        self._ego = EgoMotion(self._camera)
+        self._pose = Pose(0.0, 0.0, 0.0)
+        self._throttle = Throttle()
+        self._held: Snapshot | None = None
+
+    def configure(self, settings: Settings) -> None:
+        """Take new rates and thresholds."""
+        self._settings, self._tracker.settings = settings, settings.tracking
+
+    def continues_with(self, frame: Frame) -> bool:
+        """Tell whether a frame follows on: not after a loop, a jump in time or a new size."""
+        last = self.now.frame
+        elapsed_s = frame.stamp_s - last.stamp_s
+        return frame.image.shape == last.image.shape and 0 <= elapsed_s <= _LONGEST_GAP_S
+
+    def has_begun(self) -> bool:
+        """Tell whether the detector has answered yet."""
+        return self._detected_s is not None
+
+    def is_stale(self) -> bool:
+        """Tell whether the detector has been silent for so long that no track is trusted."""
+        last_s = self._started_s if self._detected_s is None else self._detected_s
+        return self.now.frame.stamp_s - last_s > self._settings.tracking.stale_s
+
+    def advance(self, frame: Frame) -> None:
+        """Carry everyone to a new frame."""
+        self.now = Snapshot(frame, self.now.scale)
+        grey = Grey.of(frame.image, self.ring)
+        before = self._pose
+        self._pose = self._ego.update(frame.stamp_s, grey.pixels, self.boxes(), frame.pose)
+        radians_a_pixel = wrapped(self._camera.bearing_rad(0) - self._camera.bearing_rad(1))
+        turn_px = wrapped(self._pose.yaw_rad - before.yaw_rad) / radians_a_pixel
+        self._tracker.advance(frame.stamp_s, grey, turn_px)
+
+    def detection_job(self) -> DetectionJob | None:
+        """Ask for this frame's people, if it is time to."""
+        stamp_s, detector = self.now.frame.stamp_s, self._settings.detector
+        if self._held is self.now or not self._throttle.is_due(stamp_s, detector.rate_hz):
+            return None
+        self._throttle.spend(stamp_s, detector.rate_hz)
+        self._held = self.now
+        self._tracker.hold()
+        oldest_s = stamp_s - self._settings.appearance.refresh_s
+        known = as_boxes([t.box for t in self._tracker.visible() if t.encoded_s > oldest_s])
+        threshold = min(detector.weak_threshold, detector.threshold)
+        return DetectionJob(self.now.image, threshold, known * self.now.scale)
+
+    def correct(self, found: Detections) -> None:
+        """Take in the answer to the last detection job."""
+        assert self._held
+        seen = self._held.frame
+        found = replace(found, boxes=found.boxes / self._held.scale)
+        for sighting in self._tracker.correct(found, self._settings.detector.threshold):
+            track, row = sighting.track, sighting.row
+            if track.id not in self.figures:
+                trajectory = Trajectory(self._camera, newcomer=self.has_begun())
+                self.figures[track.id] = Figure(track, trajectory)
+            self.figures[track.id].memory.offer(
+                seen.stamp_s,
+                seen.image,
+                self.ring,
+                found.boxes[row],
+                clear=(1 - sighting.hidden) * found.scores[row],
+                colour=None if found.colours is None else found.colours[row],
+            )
+        self.figures = {track.id: self.figures[track.id] for track in self._tracker.tracks}
+        self._detected_s = seen.stamp_s
+
+    def survey(self) -> tuple[Person, ...]:
+        """Note who is in view in this frame, and where. Call it once a frame."""
+        self.visible = [self.figures[track.id] for track in self._tracker.visible()]
+        people = []
+        for figure in self.visible:
+            box: Box = tuple(figure.track.box.tolist())
+            figure.trajectory.append(self.now.frame.stamp_s, box, self._pose)
+            people.append(Person(figure.track.id, box, figure.trajectory.location()))
+        return tuple(people)
+
+    def boxes(self) -> Floats:
+        """Give the boxes of the people in view."""
+        return as_boxes([figure.track.box for figure in self.visible])

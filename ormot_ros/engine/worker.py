@@ -1,0 +1,179 @@
+"""A model in a process of its own, at low priority, restarted when it dies or hangs."""
+
+import contextlib
+import ctypes
+import logging
+import multiprocessing
+import os
+import pkgutil
+import signal
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ormot_ros.engine.channel import Channel
+from ormot_ros.engine.jobs import Request
+from ormot_ros.errors import OrmotError
+from ormot_ros.settings import Settings
+
+_log = logging.getLogger(__name__)
+_CONTEXT = multiprocessing.get_context("spawn")
+_NICENESS = 15
+_CROP_BYTES = 4 * 2**20
+_TRIES = 4
+_PAUSE_S = 1.0
+_RATE_WINDOW_S = 5.0
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    """How a model process is doing. `detail` says why it is down."""
+
+    state: Literal["loading", "ready", "down"]
+    detail: str = ""
+    rate_hz: float = 0.0
+    restarts: int = 0
+    pid: int | None = None
+
+
+@dataclass(frozen=True)
+class _Failure:
+    cause: str
+    is_expected: bool
+
+
+class Worker:
+    """Does one job at a time, and never makes its caller wait.
+
+    `model` names a class, as `module:Class`, that is built from the settings and called with jobs.
+    """
+
+    def __init__(self, name: str, model: str, settings: Settings) -> None:
+        self.settings = settings
+        self.has_loaded = False
+        self.failure: str | None = None
+        self._name, self._model = name, model
+        size = round(settings.detector.megapixels * 3e6) + _CROP_BYTES
+        self._buffer = _CONTEXT.RawArray(ctypes.c_ubyte, size)
+        self._request: Request[Any, Any] | None = None
+        self._finished_s: deque[float] = deque(maxlen=1024)
+        self._trouble = ""
+        self._strikes = self._restarts = 0
+        self._sent_s = self._resume_s = 0.0
+        self._start()
+
+    def is_free(self) -> bool:
+        """Tell whether a job may be submitted."""
+        return self._phase == "serving" and not self._request and time.monotonic() >= self._resume_s
+
+    def submit(self, request: Request[Any, Any]) -> None:
+        """Start a job. Its reply is accepted during a later `poll`, or never."""
+        self._request, self._sent_s = request, time.monotonic()
+        with contextlib.suppress(OSError):  # The next poll finds that the process has died.
+            self._channel.send(request.job)
+
+    def poll(self) -> None:
+        """Take a reply if there is one, and look after the process."""
+        now_s, timeout_s = time.monotonic(), self.settings.compute.timeout_s
+        if self._phase == "ended":
+            if not self.failure and now_s >= self._resume_s:
+                self._restarts += 1
+                self._start()
+        elif self._channel.pipe.poll():
+            try:
+                reply = self._channel.receive()
+            except (EOFError, OSError):
+                reply = _Failure("its process died, perhaps for lack of memory", is_expected=False)
+            self._take(reply)
+        elif self._request and now_s - self._sent_s > timeout_s:
+            self._take(_Failure(f"it gave no answer in {timeout_s:g} s", is_expected=False))
+
+    def status(self) -> ModelStatus:
+        """Report."""
+        state: Literal["loading", "ready"] = "ready" if self._phase == "serving" else "loading"
+        since_s = time.monotonic() - _RATE_WINDOW_S
+        rate_hz = sum(each > since_s for each in self._finished_s) / _RATE_WINDOW_S
+        pid = None if self._phase == "ended" else self._process.pid
+        return ModelStatus(
+            "down" if self._trouble else state, self._trouble, rate_hz, self._restarts, pid
+        )
+
+    def close(self) -> None:
+        """End the process for good."""
+        self._end()
+        self._resume_s = float("inf")
+        self._process.join(1)
+
+    def _start(self) -> None:
+        ours, theirs = _CONTEXT.Pipe()
+        arguments = (self._model, self.settings, Channel(theirs, self._buffer))
+        self._process = _CONTEXT.Process(target=_serve, args=arguments, daemon=True)
+        self._process.start()
+        theirs.close()
+        self._channel = Channel(ours, self._buffer)
+        self._phase = "loading"
+
+    def _end(self) -> None:
+        self._process.kill()
+        self._channel.pipe.close()
+        self._phase, self._request = "ended", None
+
+    def _take(self, reply: object) -> None:
+        request, self._request = self._request, None
+        if isinstance(reply, _Failure):
+            self._fail(reply)
+            return
+        if self._trouble and (request or not self.settings.lvlm.server):
+            _log.info("The %s is back", self._name)
+            self._trouble = ""
+        self._phase, self.has_loaded, self._strikes = "serving", True, 0
+        if request:
+            self._finished_s.append(time.monotonic())
+            request.accept(reply)
+
+    def _fail(self, failure: _Failure) -> None:
+        """Restart, but let a model that knows what went wrong try a few more times first."""
+        self._strikes += 1
+        self._resume_s = time.monotonic() + _PAUSE_S
+        is_spent = self._strikes >= _TRIES
+        if not self.has_loaded and (failure.is_expected or is_spent):
+            self.failure = f"cannot load the {self._name}: {failure.cause}"
+        elif failure.cause != self._trouble:
+            _log.error("The %s is down, and will be tried again: %s", self._name, failure.cause)
+        self._trouble = failure.cause
+        if self._phase == "loading" or is_spent or not failure.is_expected:
+            self._end()
+
+
+def _serve(model: str, settings: Settings, channel: Channel) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(_NICENESS)
+    # Threads that spin while they wait would take cores from the other model.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("ormot_ros").setLevel(logging.INFO)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    run = _attempt(lambda: pkgutil.resolve_name(model)(settings))
+    with contextlib.suppress(EOFError, OSError):
+        channel.send(run if isinstance(run, _Failure) else None)
+        while True:
+            channel.send(_attempt(run, channel.receive()))
+
+
+def _attempt(work: Any, *arguments: object) -> Any:
+    try:
+        return work(*arguments)
+    except OrmotError as error:
+        return _Failure(str(error), is_expected=True)
+    except Exception as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        return _Failure(cause[:300], is_expected=False)
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(0)
