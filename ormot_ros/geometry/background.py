@@ -10,13 +10,17 @@ from ormot_ros.geometry.camera import Camera
 from ormot_ros.geometry.ring import as_boxes, centres, sizes
 
 _PIXELS = 100_000
-_CORNERS = 64
+_CORNERS = 40
 _FEWEST = 10
 _CORNERS_LAST_S = 1.0
 _STILL_PX = 0.15
 _MISMATCH = 20.0
 _USUAL_HEIGHT_M = 1.0
-_GROUND_SLOPE = -0.1
+_GROUND_SLOPE = -0.2
+_FEWEST_ON_GROUND = 3
+_FLOOR_QUANTILE = 0.7
+_NOISE_RAD = 5e-4
+_COURSES_RAD = np.radians(np.arange(0.0, 180.0, 10.0))
 
 
 class Background:
@@ -28,11 +32,14 @@ class Background:
         scale = min(math.sqrt(_PIXELS / (ring.width * ring.height)), 1.0)
         self._size = max(round(ring.width * scale), 1), max(round(ring.height * scale), 1)
         self._to_full = np.array([ring.width, ring.height]) / self._size
+        rows = np.arange(self._size[1]) * self._to_full[1]
+        floor = [[camera.slope(row, 0.0) < _GROUND_SLOPE] for row in rows]
+        self._floor = np.tile(np.array(floor, np.uint8), self._size[0])
         self._before: Image | None = None
         self._corners = np.empty((0, 2), np.float32)
         self._corners_s = -math.inf
 
-    def remember(self, stamp_s: float, grey: Image) -> None:
+    def remember(self, grey: Image) -> None:
         """Take a frame whose motion is already known."""
         self._before = self._reduced(grey)
         self._corners_s = -math.inf
@@ -68,9 +75,13 @@ class Background:
         return np.asarray(cv2.resize(grey, self._size, interpolation=cv2.INTER_LINEAR), np.uint8)
 
     def _find(self, grey: Image, boxes: Floats) -> np.ndarray:
-        corners = cv2.goodFeaturesToTrack(grey, 2 * _CORNERS, 0.005, 12)
-        points = np.empty((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
-        return np.asarray(points[self._clear(points, boxes)][:_CORNERS])
+        """Search the floor apart from the rest, since its corners are faint."""
+        points = []
+        for mask in (self._floor, 1 - self._floor):
+            found = cv2.goodFeaturesToTrack(grey, 2 * _CORNERS, 0.01, 12, mask=mask)
+            corners = np.empty((0, 2), np.float32) if found is None else found.reshape(-1, 2)
+            points.append(corners[self._clear(corners, boxes)][:_CORNERS])
+        return np.concatenate(points)
 
     def _clear(self, points: np.ndarray, boxes: Floats) -> np.ndarray:
         people = as_boxes(boxes)
@@ -86,19 +97,36 @@ class Background:
         return np.array(rays).T
 
     def _fit(self, start: Floats, end: Floats) -> Pose:
-        """Solve for the turn, the travel over the ground, and the parallax of all else."""
+        """Take the turn and the course from all points, and the distance from the floor's."""
         bearing, slope = start
-        swing = (end[0] - bearing + np.pi) % math.tau - np.pi
+        flow = np.array([(end[0] - bearing + np.pi) % math.tau - np.pi, end[1] - slope])
+        # Travel moves each point along a known line, by an amount that depends on its range.
+        off_course = bearing - _COURSES_RAD[:, None]
+        lines = np.array([np.sin(off_course), slope * np.cos(off_course)])
+        reach = np.hypot(*lines) + 1e-6
+        lines /= reach
+        turn, best = _turn(flow, lines)
+
         ground = slope < _GROUND_SLOPE
-        nearness = ground * -slope / (self._camera.height_m or _USUAL_HEIGHT_M)
-        sin, cos = np.sin(bearing), np.cos(bearing)
-        terms = np.stack(
-            [-np.ones_like(sin), sin * nearness, -cos * nearness, sin * ~ground, -cos * ~ground], 1
-        )
-        weights = np.ones_like(swing)
-        for _ in range(4):
-            weighted = terms.T * weights
-            solution = np.linalg.solve(weighted @ terms + 1e-3 * np.eye(5), weighted @ swing)
-            misfit = np.abs(swing - terms @ solution)
-            weights = 1 / (1 + (misfit / (np.median(misfit) + 1e-5)) ** 2)
-        return Pose(float(solution[1]), float(solution[2]), float(solution[0]))
+        if ground.sum() < _FEWEST_ON_GROUND:
+            return Pose(0.0, 0.0, turn)
+        along = (flow[0] + turn) * lines[0, best] + flow[1] * lines[1, best]
+        height_m = self._camera.height_m or _USUAL_HEIGHT_M
+        travels = (along / reach[best] * height_m / np.maximum(-slope, 1e-6))[ground]
+        # Reflections in the floor seem to travel too little, and the walls too much.
+        sign = np.sign(np.median(travels))
+        travel_m = float(sign * np.quantile(sign * travels, _FLOOR_QUANTILE))
+        course = float(_COURSES_RAD[best])
+        return Pose(travel_m * math.cos(course), travel_m * math.sin(course), turn)
+
+
+def _turn(flow: Floats, lines: Floats) -> tuple[float, int]:
+    """Find the turn, and the course, that leave the least flow across the lines of travel."""
+    gain = lines[1]
+    across = flow[1] * lines[0] - flow[0] * gain
+    turns = np.full((len(gain), 1), -np.median(flow[0]))
+    for _ in range(4):
+        weighted = gain / (1 + ((across - gain * turns) / _NOISE_RAD) ** 2)
+        turns = ((weighted * across).sum(1) / ((weighted * gain).sum(1) + 1e-12))[:, None]
+    best = int(np.log1p(((across - gain * turns) / _NOISE_RAD) ** 2).sum(1).argmin())
+    return float(turns[best, 0]), best

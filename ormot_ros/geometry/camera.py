@@ -7,7 +7,8 @@ from ormot_ros.geometry.ring import Ring
 from ormot_ros.result import Box
 from ormot_ros.settings.camera import CameraSettings
 
-_BORDER_SHARE = 0.01
+# Boxes tend to stop short of a border that cuts the legs, and to reach one that cuts the head.
+_TOP_SHARE, _BOTTOM_SHARE = 0.01, 0.95
 _STEEPEST_RAD = math.radians(89)
 _LEAST = 1e-4
 
@@ -21,6 +22,11 @@ class Sighting(NamedTuple):
     foot_slope: float
     head_cut: bool
     feet_cut: bool
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether the image's top or bottom cuts the person off."""
+        return self.head_cut or self.feet_cut
 
     @property
     def tallness(self) -> float:
@@ -64,14 +70,13 @@ class Camera:
         x1, y1, x2, y2 = box
         bearing = self.bearing_rad((x1 + x2) / 2)
         angle = (x2 - x1) / self._focal_x * (math.cos(bearing) ** 2 if self._flat else 1)
-        border = _BORDER_SHARE * self.ring.height
         return Sighting(
             bearing,
             max(2 * math.sin(min(angle, math.pi) / 2), _LEAST),
             self.slope(y1, bearing),
             self.slope(y2, bearing),
-            y1 < border,
-            y2 > self.ring.height - border,
+            y1 < _TOP_SHARE * self.ring.height,
+            y2 > _BOTTOM_SHARE * self.ring.height,
         )
 
     def _vertical_focal(self, fov_rad: float) -> float:

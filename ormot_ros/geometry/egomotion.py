@@ -28,7 +28,7 @@ class EgoMotion:
         # Odometry that restarts, or a localiser that corrects itself, is not motion.
         reach_m = _SLACK_M + _FASTEST_M_S * (stamp_s - self._stamp_s)
         if step and math.hypot(step.x_m, step.y_m) <= reach_m:
-            self._background.remember(stamp_s, grey)
+            self._background.remember(grey)
         else:
             step = self._background.step(stamp_s, grey, boxes)
         self._pose = _after(self._pose, step or _NOWHERE)

@@ -11,6 +11,7 @@ from ormot_ros.result import Box
 WALKING_M_S = 0.35
 _PAST_SEAM_BOXES = 0.25
 _ENTERING_S = 2.0
+_SETTLING_S = 1.25
 _ABSENCE_S = 2.0
 PASSING_M = 4.0
 _PASSING_RAD = math.radians(20)
@@ -37,17 +38,20 @@ class Events:
         self.stamps_s: Mapping[Event, float] = {}
         self._ring = ring
         self._newcomer = newcomer
-        self._first: tuple[float, float] | None = None
+        self._first_s = math.inf
+        self._first_side = Event.ENTERED_LEFT
         self._last_s = math.inf
         self._clear_column: float | None = None
         self._closing = False
-        self._walking: bool | None = None
+        self._walking = False
 
     def see(self, stamp_s: float, box: Box) -> None:
         """Note what the box alone tells."""
         width = self._ring.width
         column = (box[0] + box[2]) / 2 % width
-        self._first = self._first or (stamp_s, column / width)
+        if stamp_s < self._first_s:
+            self._first_s = stamp_s
+            self._first_side = Event.ENTERED_LEFT if column < width / 2 else Event.ENTERED_RIGHT
         if stamp_s - self._last_s > _ABSENCE_S:
             self._note(Event.RETURNED, stamp_s)
         self._last_s = stamp_s
@@ -64,7 +68,8 @@ class Events:
         """Note what the person's own motion tells."""
         speed = math.hypot(*velocity)
         walking = speed > WALKING_M_S * (0.6 if self._walking else 1.4)
-        if self._walking is not None and walking != self._walking:
+        age_s = stamp_s - self._first_s
+        if walking != self._walking and age_s > _SETTLING_S:
             self._note(Event.STARTED if walking else Event.STOPPED, stamp_s)
         self._walking = walking
         if not walking:
@@ -72,10 +77,10 @@ class Events:
             return
 
         # The detector also finds people late who were there all along, but those keep still.
-        if self._newcomer and self._first and stamp_s - self._first[0] < _ENTERING_S:
+        if self._newcomer and age_s < _ENTERING_S:
             self._newcomer = False
             self._note(Event.ENTERED, stamp_s)
-            self._note(Event.ENTERED_LEFT if self._first[1] < 0.5 else Event.ENTERED_RIGHT, stamp_s)
+            self._note(self._first_side, stamp_s)
 
         outward = abs(wrapped(math.atan2(velocity[1], velocity[0]) - bearing_rad))
         if outward > math.pi / 2 + _PASSING_RAD:

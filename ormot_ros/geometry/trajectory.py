@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ormot_ros.frame import Pose
 from ormot_ros.geometry import ranging
-from ormot_ros.geometry.camera import Camera, Sighting
+from ormot_ros.geometry.camera import Camera
 from ormot_ros.geometry.events import Event, Events
 from ormot_ros.geometry.velocity import Sample, Speedometer
 from ormot_ros.result import Box, Location
@@ -16,8 +16,9 @@ _MEMORY_S = 60.0
 _MOMENT_S = 0.5
 _RANGE_LAG_S = 0.15
 _POSTURE_LAG_S = 1.0
-_BEARING_SIGMA_RAD = math.radians(0.6)
-_OFF_CENTRE_BREADTHS = 0.11
+_UPRIGHT_ASPECT = 0.53
+_BEARING_SIGMA_RAD = math.radians(0.8)
+_OFF_CENTRE_BREADTHS = 0.14
 
 
 class Moment(NamedTuple):
@@ -58,7 +59,7 @@ class Trajectory:
         self._seen = seen = camera.sight(box)
         range_m, self._range_error = ranging.estimate(seen, camera.height_m)
         velocity = self._speedometer.update(Sample(stamp_s, seen, range_m, pose))
-        upright = self._upright(seen)
+        upright = float(seen.head_cut or seen.breadth < _UPRIGHT_ASPECT * seen.tallness)
         if self.history:
             elapsed_s = max(stamp_s - self.now.stamp_s, 0.0)
             range_m += (self.now.range_m - range_m) * math.exp(-elapsed_s / _RANGE_LAG_S)
@@ -96,6 +97,3 @@ class Trajectory:
             max(height_m, ranging.STANDING_M) if seen.head_cut else height_m,
             now.velocity_m_s,
         )
-
-    def _upright(self, seen: Sighting) -> float:
-        return 1.0 if seen.head_cut else 1 - ranging.crouching(seen)

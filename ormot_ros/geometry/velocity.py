@@ -12,10 +12,12 @@ _SAMPLE_S = 0.19
 _SHORTEST_S = 0.35
 _WINDOW_S = 1.25
 _FORGET_S = 3.0
+_LAG_S = 0.25
 # An edge this near the horizon hardly moves with range, and says nothing about it.
 _LEVEL_SLOPE = 0.04
-_SIZE_JITTER = 0.04
+_SIZE_JITTER = 0.03
 _SWAY_M = 0.05
+_EDGE_LEEWAY = 2
 
 
 class Sample(NamedTuple):
@@ -52,37 +54,44 @@ class Speedometer:
         if not earlier:
             return None
         xs, ys = zip(*(self._between(then, now) for then in earlier), strict=True)
-        return median(xs), median(ys)
+        x, y = median(xs), median(ys)
+        # The newest box is in every comparison, so only time can average its jitter out.
+        x0, y0 = self._velocity or (0.0, 0.0)
+        kept = math.exp((self._samples[-1].stamp_s - now.stamp_s) / _LAG_S)
+        return x + kept * (x0 - x), y + kept * (y0 - y)
 
     def _between(self, then: Sample, now: Sample) -> tuple[float, float]:
         x, y = _position(now, now.range_m)
         if_still_m = math.hypot(x - then.pose.x_m, y - then.pose.y_m) or now.range_m
         expected = math.log(if_still_m / now.range_m)
         # Walking moves every edge of the box. Sitting down or passing behind a table moves one.
-        surprise = median([0.0, *(g - expected for g in self._growths(then.seen, now.seen))])
+        surprise = median([0.0, *self._growths(then.seen, now.seen, expected)])
         surprise *= surprise**2 / (surprise**2 + _SIZE_JITTER**2)
         x0, y0 = _position(then, if_still_m * math.exp(surprise))
         moved = (x - x0) ** 2 + (y - y0) ** 2
         rate = moved / (moved + _SWAY_M**2) / (now.stamp_s - then.stamp_s)
         return (x - x0) * rate, (y - y0) * rate
 
-    def _growths(self, then: Sighting, now: Sighting) -> tuple[float, float]:
-        """Give two measures of the logarithm of how much larger the person has come to look."""
-        breadth = math.log(now.breadth / then.breadth)
-        size = math.log(now.tallness / then.tallness)
-        head_cut, feet_cut = then.head_cut or now.head_cut, then.feet_cut or now.feet_cut
-        head = None if head_cut else _growth(then.head_slope, now.head_slope)
-        feet = None if feet_cut else _growth(then.foot_slope, now.foot_slope)
-        if head_cut or feet_cut:
-            return head or feet or breadth, breadth
-        if self._knows_horizon and head is not None and feet is not None:
-            return head, feet
-        return size, size
+    def _growths(self, then: Sighting, now: Sighting, expected: float) -> tuple[float, float]:
+        """Give two measures of how much more the person grew than `expected`, as logarithms."""
+        slopes = []
+        if not (then.head_cut or now.head_cut):
+            slopes.append((then.head_slope, now.head_slope))
+        if not (then.feet_cut or now.feet_cut):
+            slopes.append((then.foot_slope, now.foot_slope))
+        edges = [math.log(new / old) - expected for old, new in slopes if _telling(old, new)]
+        if len(slopes) < 2:
+            breadth = math.log(now.breadth / then.breadth) - expected
+            return (edges or [breadth])[0], breadth
+        size = math.log(now.tallness / then.tallness) - expected
+        if not (self._knows_horizon and edges):
+            return size, size
+        # Size is the steadiest measure, and the edges only have to bear it out.
+        return size, _EDGE_LEEWAY * min(edges, key=lambda growth: growth * size)
 
 
-def _growth(then: float, now: float) -> float | None:
-    telling = then * now > 0 and min(abs(then), abs(now)) > _LEVEL_SLOPE
-    return math.log(now / then) if telling else None
+def _telling(old_slope: float, new_slope: float) -> bool:
+    return old_slope * new_slope > 0 and min(abs(old_slope), abs(new_slope)) > _LEVEL_SLOPE
 
 
 def _position(sample: Sample, range_m: float) -> tuple[float, float]:

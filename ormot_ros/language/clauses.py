@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ormot_ros.language import verbs, words
-from ormot_ros.language.phrases import Kind
-from ormot_ros.language.tokens import Token, word_at
+from ormot_ros.language.patterns import Kind
+from ormot_ros.language.tokens import Token, article_for, begins_time_clause, word_at
 
 _JOINTS = words.LINKS | words.RELATIVES | words.COPULAS | words.PLACERS | words.THEN
-_JOINTS |= words.NEGATORS | {"or", "first", "initially", "can", "(", ")"}
+_JOINTS |= words.NEGATORS | {"or", "first", "initially", "can"}
 _HAVING = words.LINKS | verbs.STATES | {"with"}
 
 
@@ -48,19 +48,20 @@ def cut(tokens: Sequence[Token]) -> tuple[list[Token], list[Clause]]:
     current: Clause | None = None
     # Once another person is named, what follows may be about them: "talking to a man on the left".
     another = False
-    index = stop
+    index, own = stop, len(clauses)
     while index < len(tokens):
         end = _joint_end(tokens, index)
         joint, token = list(tokens[index:end]), tokens[min(end, len(tokens) - 1)]
         clause = Clause(joint, [token])
-        another &= not is_ordered(clause)
+        main_verb = bool(joint) and joint[0].text in ("is", "are")
+        another &= not (is_ordered(clause) or main_verb)
         if end == len(tokens):
             if current and not all(t.text in words.LINKS | words.PLACERS for t in joint):
                 current.tokens += joint
             elif clause.after(*words.NEGATORS):
                 head += joint
             break
-        clause.is_geometry = not another and _is_geometry(clause, current, tokens[:index])
+        clause.is_geometry = not another and _is_geometry(clause, current)
         if current is None or clause.is_geometry or (not another and _begins(clause, current)):
             clauses.append(clause)
             current = None if clause.is_geometry else clause
@@ -69,6 +70,9 @@ def cut(tokens: Sequence[Token]) -> tuple[list[Token], list[Clause]]:
         if current and token.text in words.PEOPLE and not _names_the_subject(current):
             another = True
         index = end + 1
+    if clauses[own:] and _is_second_noun(clauses[own]):
+        second = clauses.pop(own)
+        head += [*second.joint, *second.tokens]
     return head, [_denial(clause) for clause in clauses]
 
 
@@ -90,7 +94,7 @@ def head_end(tokens: Sequence[Token], start: int = 0) -> int:
             or (inner and token.text in ("that", "which", "a", "an"))
         ):
             return index if fallback is None else fallback
-        elif fallback is None and _is_verb(token.text) and not token.before_noun:
+        elif fallback is None and verbs.is_verb(token.text) and not token.before_noun:
             previous = tokens[index - 1]
             if not inner or not (previous.before_noun or previous.text in words.DETERMINERS):
                 fallback = index
@@ -106,7 +110,7 @@ def _noun_follows(tokens: Sequence[Token], index: int) -> bool:
     for token in tokens[index : index + 3]:
         if token.text in words.PEOPLE | words.ANYONE - {"being"}:
             return True
-        verb = _is_verb(token.text) or token.kind
+        verb = verbs.is_verb(token.text) or token.kind
         if token.text in _JOINTS | words.PREPOSITIONS or (verb and not token.before_noun):
             break
     return False
@@ -132,65 +136,80 @@ def _joint_end(tokens: Sequence[Token], index: int) -> int:
         helps = word in words.AUXILIARIES and (
             after.kind is Kind.MOTION or after.text in words.NEGATORS | {"been", "just", "already"}
         )
-        times = word in ("before", "after") and (
-            after.first.endswith("ing") or after.text in ("they", "he", "she", "that")
-        )
+        times = begins_time_clause(tokens, index)
         if not (word in _JOINTS or helps or times) or (word, after.text) == ("not", "only"):
             break
         index += 1
     return index
 
 
-def _is_verb(word: str) -> bool:
-    return verbs.is_participle(word) or (word in verbs.LEMMAS and word not in words.NOT_PARTICIPLES)
-
-
-def _is_geometry(clause: Clause, current: Clause | None, before: Sequence[Token]) -> bool:
+def _is_geometry(clause: Clause, current: Clause | None) -> bool:
+    """Tell whether a spotted phrase is said of the person, given the clause that it follows."""
     token, joined = clause.tokens[0], bool(clause.joint)
-    if token.kind is None or token.before_noun:
+    has_left = token.text == "left" and joined and not clause.after(*words.COPULAS)
+    if token.kind is None or token.before_noun or has_left:
         return False
     if current is None:
         return token.kind is not Kind.PATH
-    said = {verbs.LEMMAS.get(t.text, t.text) for t in current.tokens}
-    last = before[-1].text
-    if clause.after("which") or (clause.after("that") and last in words.MOVERS):
+    last = current.tokens[-1].text
+    if last in words.UNFINISHED or clause.after("which"):
         return False
-    if token.kind is Kind.MOTION:
-        noun = last in words.MOVERS | words.DETERMINERS | words.PREPOSITIONS - {"on"}
-        verb = token.first.endswith("ing") or current.first in verbs.STATES | words.PREPOSITIONS
-        return joined or (verb and not noun and not _is_verb(last))
+    if clause.after("that") and last in words.MOVERS:
+        return False
     if token.kind is Kind.BARE_PLACE:
         return clause.after(*words.COPULAS) or token.text.endswith(("est", "nearby", "ahead"))
-    if said & (words.AIMS | words.AIMED) and not joined:
-        return False
+    if token.kind is Kind.MOTION:
+        on_foot = token.first.startswith(("walk", "stand")) and last not in words.ANIMALS
+        verb = token.first.endswith("ing") or current.first in verbs.STATES | words.PREPOSITIONS
+        return joined or (verb and not _awaits_more(last) and (on_foot or last not in words.MOVERS))
+
+    said = {verbs.LEMMAS.get(t.text, t.text) for t in current.tokens}
+    aimed = said & words.AIMS and last not in words.LANDMARKS
     if token.kind is Kind.PATH:
-        return bool(said & words.TRAVEL)
-    # "Cycling to the left" is a course, and not a place.
-    return joined or not (said & words.TRAVEL and token.first.startswith("to"))
+        return bool(said & words.TRAVEL) and not aimed
+    # Neither "cycling to the left" nor "a cup in one hand and a key in the left" is a place.
+    course = said & words.TRAVEL and token.first.startswith("to")
+    return joined or not (aimed or course or ("hand" in said and token.first == "in"))
 
 
 def _begins(clause: Clause, current: Clause) -> bool:
+    """Tell whether words say a new thing, or carry the current clause on."""
     word, last = clause.first, current.tokens[-1].text
     if is_ordered(clause) or word == "without":
         return True
     if word == "no":
         return clause.after(*_HAVING)
+    if word in ("a", "an") and clause.after("not") and not clause.after(*words.COPULAS):
+        return current.first in _HAVING | {"in"}
     if clause.after("that", "which") and word not in verbs.LEMMAS:
         return False
-    if clause.after("or") and len(current.tokens) == 1:
-        return False
+    if clause.after("or") and len(current.tokens) == 1 and last.endswith("ing"):
+        return False  # Both share the end of "sitting or lying on the floor".
     if clause.joint:
-        return _is_verb(word) or word in words.PREPOSITIONS or clause.after("who", "nor") or (
-            clause.after(*words.COPULAS) and current.first != "whose"
-        )
-    if last in words.DETERMINERS | words.PREPOSITIONS - {"on"} or _is_verb(last):
+        stated = clause.after(*words.COPULAS) and current.first != "whose"
+        return stated or clause.after("who", "nor") or _can_open(word)
+    if _awaits_more(last) or (last in words.COLOURS and len(current.tokens) > 2):
         return False
     if word in words.PREPOSITIONS:
         return word in ("in", "with") and current.first in ("in", "with", "without", "no")
-    finite = word in verbs.DEEDS and current.first in verbs.STATES | words.PREPOSITIONS
-    adjective = last in words.COLOURS and len(current.tokens) > 2
-    inflected = word.endswith("s") or verbs.is_past(word)
-    return not adjective and (word == "whose" or verbs.is_participle(word) or (finite and inflected))
+    inflected = word.endswith("s") or (verbs.is_past(word) and word != "left")
+    deed = inflected and word in verbs.DEEDS and current.first in verbs.STATES | words.PREPOSITIONS
+    return deed or word == "whose" or verbs.is_participle(word)
+
+
+def _can_open(word: str) -> bool:
+    return verbs.is_verb(word) or word in words.PREPOSITIONS
+
+
+def _awaits_more(word: str) -> bool:
+    """Tell whether a word cannot end a clause. "On" can, in "with a hat on"."""
+    return word != "on" and (_can_open(word) or word in words.DETERMINERS | words.POSSESSIVES)
+
+
+def _is_second_noun(clause: Clause) -> bool:
+    """Tell whether a first clause is the rest of the head, as in "a man and his dog"."""
+    joined = [token.text for token in clause.joint] in (["and"], ["or"])
+    return joined and not (clause.is_geometry or _can_open(clause.first) or clause.first == "no")
 
 
 def _names_the_subject(clause: Clause) -> bool:
@@ -204,6 +223,8 @@ def _denial(clause: Clause) -> Clause:
     """Turn "without a hat", "wearing no hat" and "whose hat is not red" into what they deny."""
     texts = [token.text for token in clause.tokens]
     tokens = clause.tokens
+    if texts[0] in ("a", "an") and clause.after("not") and not clause.after(*words.COPULAS):
+        return Clause(clause.joint, [Token("with"), *tokens])
     if texts[0] == "without" and texts[1:]:
         tokens = tokens[1:] if texts[1].endswith("ing") else [Token("with"), *tokens[1:]]
     elif texts[0] == "whose" and texts.count("not") == 1:
@@ -211,7 +232,7 @@ def _denial(clause: Clause) -> Clause:
     elif "no" in texts[:-1] and (texts[0] == "no" or (texts[0] in _HAVING and texts[1] == "no")):
         noun = tokens[texts.index("no") + 1 :]
         counted = not (noun[-1].text.endswith("s") or noun[-1].text in words.UNCOUNTED)
-        article = [Token("an" if noun[0].text[0] in "aeiou" else "a")] if counted else []
+        article = [article_for(noun[0].text)] if counted else []
         tokens = [Token("with") if texts[0] == "no" else tokens[0], *article, *noun]
     else:
         return clause

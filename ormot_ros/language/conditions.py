@@ -203,7 +203,9 @@ class Ranked(Condition):
         return scores
 
     def __str__(self) -> str:
-        return f"{self.name} of {self._joined('')}"
+        first, count = self.places.start, len(self.places)
+        which = f"{count} " if count > 1 else ("", "second ", "third ", "fourth ")[first]
+        return f"the {which}{self.name} among ({self.parts[0]})"
 
 
 def all_of(parts: Sequence[Condition]) -> Condition:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from ormot_ros.language import facts, nouns, verbs, words
+from ormot_ros.language.choices import look
 from ormot_ros.language.clauses import Clause, cut, is_ordered
 from ormot_ros.language.conditions import All, Condition, Not, Ranked, Then, all_of, any_of
-from ormot_ros.language.phrases import Kind
+from ormot_ros.language.patterns import Kind
 from ormot_ros.language.tokens import Token, written
+
+_COUNTS = {name: n for word, n in words.NUMBERS.items() if n > 1 for name in (word, str(n))}
 
 
 def describe(tokens: Sequence[Token]) -> Condition:
@@ -20,7 +23,12 @@ def describe(tokens: Sequence[Token]) -> Condition:
         special = False
     if not special:
         silent = not any(map(nouns.has_content, [head, *(clause.tokens for clause in clauses)]))
-        return All() if silent and not steps else nouns.look(written(tokens))
+        anyone = not tokens or any(token.text in words.ANYONE | {"all"} for token in head)
+        return All() if silent and anyone and not steps else look(written(tokens))
+
+    # One person's picture cannot show "three people", but a superlative can count them.
+    counts = [token for token in head if token.text in _COUNTS]
+    head = [token for token in head if token not in counts]
 
     parts = [_joined(head, clauses, timed=False)]
     if steps:
@@ -29,33 +37,36 @@ def describe(tokens: Sequence[Token]) -> Condition:
     for clause in ranks:
         rank = clause.tokens[0].meaning
         assert isinstance(rank, Ranked)
-        ranked = Ranked(rank.name, rank.key, rank.places, condition)
+        places = range(_COUNTS[counts[0].text]) if counts else rank.places
+        ranked = Ranked(rank.name, rank.key, places, condition)
         condition = all_of([condition, Not(ranked)]) if clause.negated else ranked
     return condition
 
 
 def _steps(clauses: list[Clause]) -> tuple[list[Clause], list[list[Clause]]]:
     """Part what holds throughout from what happens in order."""
-    cuts = [i for i in range(1, len(clauses)) if _comes_later(clauses[i], clauses[i - 1])]
+    told = any(map(is_ordered, clauses))
+    cuts = [i for i in range(1, len(clauses)) if _comes_later(clauses[i], clauses[i - 1], told)]
     if not cuts:
         return clauses, []
     first = next((i for i in range(cuts[0]) if _is_action(clauses[i])), cuts[0] - 1)
     steps: list[list[Clause]] = []
     for start, stop in zip([first, *cuts], [*cuts, len(clauses)], strict=True):
         earlier = clauses[start].after("after") and not clauses[start].after("that")
-        steps.insert(len(steps) - 1 if earlier and steps else len(steps), clauses[start:stop])
-    return clauses[:first], steps
+        step = [c for c in clauses[start:stop] if c is clauses[start] or c.first != "wearing"]
+        steps.insert(len(steps) - 1 if earlier and steps else len(steps), step)
+    return [clause for clause in clauses if not any(clause in step for step in steps)], steps
 
 
-def _comes_later(clause: Clause, previous: Clause) -> bool:
+def _comes_later(clause: Clause, previous: Clause, told_in_order: bool) -> bool:
     if is_ordered(clause):
         return True
     finite = all(
         c.first in verbs.LEMMAS and not c.first.endswith("ing") and not c.negated
         for c in (previous, clause)
     )
-    over = previous.first in verbs.DEEDS or verbs.is_past(previous.first)
-    over |= clause.first in ("stop", "stops", "leave", "leaves")
+    over = told_in_order or previous.first in verbs.DEEDS or verbs.is_past(previous.first)
+    over |= any(isinstance(c.tokens[0].meaning, facts.Happening) for c in (previous, clause))
     return finite and over and clause.after("and", ",") and all(map(_is_action, (previous, clause)))
 
 
@@ -99,11 +110,13 @@ def _meaning(clause: Clause, *, timed: bool) -> Condition:
         return meaning
     verb = next((word for word in clause.tokens[0].text.split() if word in verbs.LEMMAS), "")
     if clause.tokens[0].kind is not Kind.MOTION:
-        verb = "ing"
+        verb = ""
     past = clause.after(*words.PAST_COPULAS, "did", "had") or verbs.is_past(verb)
     going_on = verb.endswith("ing") and not past
     if meaning is facts.STOPPING and not going_on:
-        return facts.STILL if clause.after(*words.COPULAS) else All(facts.STOPPING.ever, facts.STILL)
+        return (
+            facts.STILL if clause.after(*words.COPULAS) else All(facts.STOPPING.ever, facts.STILL)
+        )
     if isinstance(meaning, facts.Happening):
         return meaning if going_on or meaning is facts.LEAVING else meaning.ever
     happening = any(isinstance(part, facts.Happening) for part in meaning.parts)

@@ -59,7 +59,9 @@ def distance(least_m: float, most_m: float) -> Fact:
 
     def test(moment: Moment) -> float:
         softness = 0.06 * moment.range_m
-        return min(_over(moment.range_m, least_m, softness), _over(most_m, moment.range_m, softness))
+        return min(
+            _over(moment.range_m, least_m, softness), _over(most_m, moment.range_m, softness)
+        )
 
     if most_m == math.inf:
         return Fact(f"beyond {least_m:.3g} m", test)
@@ -81,7 +83,7 @@ def pace(name: str, least_m_s: float, most_m_s: float) -> Fact:
 
 
 def heading(name: str, course_deg: float, *, from_sight: bool = False) -> Fact:
-    """Moving within 60 degrees of a course, from the robot's nose or from its line of sight."""
+    """Within 60 degrees of a course, taken from the robot's nose or from its line of sight."""
 
     def test(moment: Moment) -> float | None:
         if moment.velocity_m_s is None:

@@ -13,9 +13,10 @@ from ormot_ros.language import words
 from ormot_ros.language.clauses import head_end
 from ormot_ros.language.conditions import Condition, Either, Not, all_of, any_of
 from ormot_ros.language.description import describe
+from ormot_ros.language.patterns import Kind
 from ormot_ros.language.query import Query
 from ormot_ros.language.spotting import spot
-from ormot_ros.language.tokens import Token, split, tidy, word_at
+from ormot_ros.language.tokens import Token, split, tidy, word_at, written
 
 MAX_CHARACTERS = 500
 _REQUEST = re.compile(rf"(?:{'|'.join(words.REQUESTS)}) (?=\S)")
@@ -31,11 +32,18 @@ def read(text: str) -> Query:
     line = tidy(text)
     if not line or line.replace(" ", "-") in words.NOBODY:
         return Query(text, Either())
-    request = _REQUEST.match(line)
-    tokens = spot(split(line))
-    if request and _starts_noun_phrase(rest := spot(split(line[request.end() :]))):
-        tokens = rest
-    return Query(text, _sentence(tokens))
+    line = re.sub(words.NEITHER, r"not \1 \2 or ", line)
+    return Query(text, _sentence(_without_request(spot(split(line)))))
+
+
+def _without_request(tokens: list[Token]) -> list[Token]:
+    """Drop "please find" or "you can see" from before the people, even after a place."""
+    start = 0
+    while start < len(tokens) and (tokens[start].kind is Kind.PLACE or tokens[start].text == ","):
+        start += 1
+    request = _REQUEST.match(written(tokens[start:]))
+    rest = spot(split(request.string[request.end() :])) if request else []
+    return [*tokens[:start], *rest] if _starts_noun_phrase(rest) else tokens
 
 
 def _sentence(tokens: Sequence[Token]) -> Condition:
@@ -49,13 +57,11 @@ def _sentence(tokens: Sequence[Token]) -> Condition:
 def _exception_length(tokens: Sequence[Token], index: int) -> int:
     """Count the words of an "except" that begins at an index and is followed by people."""
     first, second = word_at(tokens, index), word_at(tokens, index + 1)
-    length = 0
-    if f"{first} {second}" in ("other than", "apart from", "except for", "but not"):
-        length = 2
-    elif first in words.EXCEPTIONS or (first == "but" and index == head_end(tokens)):
-        length = 1
-    elif first == "not" and (index == 0 or second.partition(" ")[0] == "the"):
-        length = 1
+    but = first == "but" and index == head_end(tokens)
+    denial = first == "not" and (index == 0 or second.partition(" ")[0] == "the")
+    length = 2 if f"{first} {second}" in words.LONG_EXCEPTIONS else 1
+    if length == 1 and not (first in words.EXCEPTIONS or but or denial):
+        return 0
     return length if _starts_noun_phrase(tokens[index + length :]) else 0
 
 
@@ -70,12 +76,16 @@ def _alternatives(tokens: Sequence[Token]) -> Condition:
             continue
         tail = right[head_end(right) :]
         definite = right[0].first in ("the", *words.ANYONE)
+        # A place or a comma shows that "or a child" is not the end of "with a dog or a child".
+        closed = left[-1].kind or len(left) < index
         if len(left) == own_end:
+            if any(token.before_noun for token in left) and not definite:
+                break  # "The nearest man or woman" is one person.
             # "Men or women in red" share their tail, but "a man and a woman" are a pair.
             if word == "or" or left[0].first not in words.DETERMINERS:
                 shared = [] if definite or _has_people(tail) else tail
                 return any_of([describe([*left, *shared]), _alternatives(right)])
-        elif (definite and tail) or (word == "or" and (definite or tail or left[-1].kind)):
+        elif (definite and tail) or (word == "or" and (definite or tail or closed)):
             return any_of([describe(left), _alternatives(right)])
     return describe(tokens)
 
@@ -83,9 +93,11 @@ def _alternatives(tokens: Sequence[Token]) -> Condition:
 def _starts_noun_phrase(tokens: Sequence[Token]) -> bool:
     end = head_end(tokens)
     opening = word_at(tokens, 0)
-    return word_at(tokens, end - 1) in _NOUNS and (
-        opening in words.DETERMINERS or end <= 2 or tokens[0].before_noun
-    ) and (not opening.endswith("ing") or tokens[0].before_noun)
+    return (
+        word_at(tokens, end - 1) in _NOUNS
+        and (opening in words.DETERMINERS or end <= 2 or tokens[0].before_noun)
+        and (not opening.endswith("ing") or tokens[0].before_noun)
+    )
 
 
 def _has_people(tokens: Sequence[Token]) -> bool:

@@ -5,40 +5,43 @@ waving", and does not in "on the left shoulder" or "on the left of the door".
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from ormot_ros.language import facts, verbs, words
 from ormot_ros.language.conditions import Condition, all_of
-from ormot_ros.language.phrases import MANNERS, PHRASES, Kind, Phrase
-from ormot_ros.language.tokens import Token, word_at, written
+from ormot_ros.language.motions import MANNERS, MOTIONS, PATHS
+from ormot_ros.language.patterns import Kind, Meaning, compiled
+from ormot_ros.language.places import BARE_PLACES, PLACES
+from ormot_ros.language.tokens import Token, begins_time_clause, word_at, written
 
-_PATTERNS = [(re.compile(phrase.pattern), phrase) for phrase in PHRASES]
-_BREAKS = (
-    words.LINKS | words.RELATIVES | words.COPULAS | words.THEN | words.NEGATORS | words.EXCEPTIONS
-) | {"", "or", "whose", "with", "without", "before", "after", "other", "apart", "can", "(", ")"}
+_PHRASES = [
+    (compiled(f"<lead>({pattern})" if kind is Kind.MOTION else pattern), kind, meaning)
+    for kind, table in zip(Kind, (PLACES, BARE_PLACES, MOTIONS, PATHS), strict=True)
+    for pattern, meaning in table.items()
+]
+_BREAKS = words.LINKS | words.RELATIVES | words.COPULAS | words.THEN | words.NEGATORS
+_BREAKS |= words.EXCEPTIONS | {"", "or", "whose", "with", "without", "other", "apart", "can"}
 _GRAMMAR = _BREAKS | words.PREPOSITIONS | words.DETERMINERS | {"of"}
 _DRESS = words.COLOURS | words.CLOTHES
+_SINGLE_UNITS = ("metre", "meter", "foot", "yard")
 
 
 def spot(tokens: Sequence[Token]) -> list[Token]:
     """Join the words of each phrase into one token that carries its meaning."""
     keys = [_key(tokens, index) for index in range(len(tokens))]
-    line = "".join(key and key + " " for key in keys)
-    offsets = [0, *accumulate(len(key) + bool(key) for key in keys)]
     found: dict[int, tuple[int, Token]] = {}
     # From the right, because one phrase may end where another begins.
-    for start in reversed(range(len(tokens))):
-        fitting = [entry for entry in _PATTERNS if entry[0].match(line, offsets[start])]
-        for stop in range(len(tokens), start, -1) if fitting and keys[start] else ():
-            for pattern, phrase in fitting:
-                match = pattern.fullmatch(line, offsets[start], offsets[stop] - 1)
-                if match and start not in found:
-                    before_noun = _before_noun(tokens, start, stop, phrase.kind)
-                    if before_noun or stop in found or _ends(tokens, stop, phrase.kind):
-                        text, meaning = written(tokens[start:stop]), _meaning(phrase, match)
-                        token = Token(text, tokens[start].space, meaning, phrase.kind, before_noun)
-                        found[start] = stop, token
+    for start, stop, kind, meaning in _candidates(keys):
+        if start in found:
+            continue
+        after = found[stop][1] if stop in found else None
+        noun = found[stop][0] if after and after.before_noun else stop
+        before_noun = _before_noun(tokens, start, stop, noun, kind)
+        chained = after and after.kind is not Kind.PATH
+        if before_noun or (noun == stop and (chained or _ends(tokens, start, stop, kind))):
+            text = written(tokens[start:stop])
+            found[start] = stop, Token(text, tokens[start].space, meaning, kind, before_noun)
 
     result, index = [], 0
     while index < len(tokens):
@@ -47,56 +50,68 @@ def spot(tokens: Sequence[Token]) -> list[Token]:
     return result
 
 
+def _candidates(keys: Sequence[str]) -> Iterator[tuple[int, int, Kind, Condition]]:
+    """Give every run of words that fits a pattern: the last start first, and then the longest."""
+    line = "".join(key and key + " " for key in keys)
+    offsets = [0, *accumulate(len(key) + bool(key) for key in keys)]
+    for start in reversed(range(len(keys))):
+        fitting = [entry for entry in _PHRASES if entry[0].match(line, offsets[start])]
+        for stop in range(len(keys), start, -1) if fitting and keys[start] else ():
+            for pattern, kind, meaning in fitting:
+                if match := pattern.fullmatch(line, offsets[start], offsets[stop] - 1):
+                    yield start, stop, kind, _with_manner(meaning, match)
+
+
 def _key(tokens: Sequence[Token], index: int) -> str:
-    word, following = tokens[index].text, word_at(tokens, index + 1)
-    if word in ("a", "half") and word_at(tokens, index - 1) != "half":
-        # These are numbers only before a unit: "within a metre", "within half a metre".
-        unit = following if word == "a" else word_at(tokens, index + 2)
-        if unit in ("metre", "meter", "foot", "yard"):
-            return "1" if word == "a" else "0.5"
-    if word == "a" and word_at(tokens, index - 1) == "half":
-        return ""
-    parts = [word] if word == "left" else [verbs.LEMMAS.get(p, p) for p in word.split("-")]
-    if word.startswith("left-"):
-        parts[0] = "left"
+    """Give a word as the patterns spell it."""
+    before, word, after, beyond = (word_at(tokens, index + step) for step in (-1, 0, 1, 2))
+    if word == "half" and after == "a" and beyond in _SINGLE_UNITS:
+        return "0.5"
+    if word == "a" and after in _SINGLE_UNITS:
+        return "" if before == "half" else "1"
+    parts = [part if part == "left" else verbs.LEMMAS.get(part, part) for part in word.split("-")]
     return " ".join(str(words.NUMBERS.get(part, part)) for part in parts).strip()
 
 
-def _meaning(phrase: Phrase, match: re.Match[str]) -> Condition:
-    meaning = phrase.meaning if isinstance(phrase.meaning, Condition) else phrase.meaning(match)
+def _with_manner(entry: Meaning, match: re.Match[str]) -> Condition:
+    meaning = entry if isinstance(entry, Condition) else entry(match)
     manners = [MANNERS[word] for word in match[0].split() if word in MANNERS]
-    if meaning is facts.MOVING and manners:
-        return all_of(manners)
     # People say "walks past" of anyone on foot, and the phrase already means that they move.
     paces = [manner for manner in manners if manner is not facts.WALKING]
+    if meaning is facts.MOVING:
+        return all_of(paces or manners or [meaning])
     return meaning if meaning is facts.STOPPING else all_of([meaning, *paces])
 
 
-def _ends(tokens: Sequence[Token], stop: int, kind: Kind) -> bool:
-    word, following = word_at(tokens, stop), word_at(tokens, stop + 1)
+def _ends(tokens: Sequence[Token], start: int, stop: int, kind: Kind) -> bool:
+    last, word, following = (word_at(tokens, stop + step) for step in (-1, 0, 1))
     if word in ("and", "or") and following in ("left", "right") and stop + 2 < len(tokens):
         return False
-    if word in _BREAKS or verbs.is_participle(word):
+    if word in _BREAKS or begins_time_clause(tokens, stop):
         return True
-    if kind is Kind.MOTION:
+    if verbs.is_participle(word):
+        # Neither "still eating" nor "stops talking" is about the feet.
+        return stop - start > 1 or verbs.LEMMAS.get(last, last) not in words.TAKE_A_VERB
+    if kind is Kind.MOTION and last not in words.LANDMARKS:
         # "Standing in a red coat" is two things, and "standing in line" is one.
         return word == "in" and any(t.text in _DRESS for t in tokens[stop + 1 : stop + 4])
     if kind is Kind.BARE_PLACE:
         return word == "in"
-    verb = word in verbs.LEMMAS and word not in words.NOT_PARTICIPLES | {"exit", "stand", "step"}
+    verb = verbs.is_verb(word) and word not in words.ALSO_NOUNS
     return verb or word in words.PREPOSITIONS | words.AUXILIARIES
 
 
-def _before_noun(tokens: Sequence[Token], start: int, stop: int, kind: Kind) -> bool:
+def _before_noun(tokens: Sequence[Token], start: int, stop: int, noun: int, kind: Kind) -> bool:
     """Tell whether a phrase is an adjective, as in "the nearest man" or "tall walking men"."""
-    before, after = word_at(tokens, start - 1), word_at(tokens, stop)
+    before, first, last, after = (word_at(tokens, i) for i in (start - 1, start, stop - 1, noun))
     if kind not in (Kind.MOTION, Kind.BARE_PLACE) or after in _GRAMMAR | words.COMPOUNDS:
         return False
-    last = tokens[stop - 1].text
-    if last in ("left", "right") or (kind is Kind.MOTION and stop - start > 1 and last != "fast"):
-        return after in words.PEOPLE | words.ANYONE
-    if kind is Kind.MOTION and last in verbs.LEMMAS and not last.endswith("ing"):
+    finite = last != "left" and last in verbs.LEMMAS and not last.endswith("ing")
+    if first == "the" or finite or verbs.is_participle(after) or before in words.PEOPLE:
         return False
-    if before in ("", "or", "and", *words.DETERMINERS - {"that", "those"}) or tokens[start].text == "the":
+    doubtful = last in ("left", "right", "side", "still") or (
+        kind is Kind.MOTION and stop - start > 1
+    )
+    if before in ("", "the", "a", "an") and not doubtful:
         return True
-    return before not in words.PEOPLE | words.RELATIVES and after in words.PEOPLE | words.ANYONE
+    return after in words.PEOPLE | words.ANYONE and before not in words.RELATIVES

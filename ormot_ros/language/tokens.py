@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ormot_ros.language import words
 from ormot_ros.language.conditions import Condition
-from ormot_ros.language.phrases import Kind
+from ormot_ros.language.patterns import Kind
 
 # Text in quotes or angle brackets is one word, so nothing in it is read as grammar.
 _WORD = re.compile(
@@ -56,6 +56,19 @@ def split(line: str) -> list[Token]:
 def written(tokens: Sequence[Token]) -> str:
     """Put words back together."""
     return "".join(token.space + token.text for token in tokens).strip()
+
+
+def begins_time_clause(tokens: Sequence[Token], index: int) -> bool:
+    """Tell "after opening the door" from "after a dog"."""
+    following = word_at(tokens, index + 1).partition(" ")[0]
+    return word_at(tokens, index) in ("before", "after") and (
+        following.endswith("ing") or following in ("they", "he", "she", "that")
+    )
+
+
+def article_for(noun: str) -> Token:
+    """Choose between "a" and "an"."""
+    return Token("an" if noun[0] in "aeiou" else "a")
 
 
 def word_at(tokens: Sequence[Token], index: int) -> str:

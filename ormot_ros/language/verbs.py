@@ -20,6 +20,16 @@ def is_participle(word: str) -> bool:
     return word in words.PARTICIPLES or (regular and word not in words.NOT_PARTICIPLES)
 
 
+def is_verb(word: str) -> bool:
+    """Tell whether a word is a participle or any form of a known verb."""
+    return is_participle(word) or (word in LEMMAS and word not in words.NOT_PARTICIPLES)
+
+
+def follows_noun(word: str) -> bool:
+    """Tell whether a word can come straight after "a person"."""
+    return word in words.PREPOSITIONS or word == "whose" or is_participle(word)
+
+
 def is_past(word: str) -> bool:
     """Tell whether a word is the past tense of a known verb."""
     plain = LEMMAS.get(word, word)

@@ -27,27 +27,33 @@ PEOPLE = (ANYONE - {"being", "one"}) | _with_plurals(
 NOBODY = _set("nobody none no-one noone")
 DETERMINERS = _set("a an the this that these those all any every each some both")
 FILLERS = _set("of visible single")
-# These move by themselves, so a verb of motion that follows one is not the person's.
-MOVERS = _with_plurals(
-    """dog cat pet animal bird horse car vehicle truck train bike bicycle scooter cart trolley robot
-    drone ball door escalator lift elevator hand arm leg head lip eye hair tap engine"""
-) | _set("bus feet water")
+POSSESSIVES = _set("his her their its")
+# These move too, so a verb of motion that follows one may not be the person's.
+ANIMALS = _with_plurals("dog cat pet animal bird horse robot")
+MOVERS = ANIMALS | _with_plurals(
+    """car bus vehicle truck train bike bicycle scooter cart trolley drone ball door escalator lift
+    elevator hand arm leg head lip eye hair feet water engine"""
+)
 
 # What joins clauses.
 RELATIVES = _set("who that which")
 PAST_COPULAS = _set("was were")
 COPULAS = _set("is are am be been being") | PAST_COPULAS
-LINKS = _set(", ; and but yet while whilst also either both they he she there")
+LINKS = _set(", ; ( ) and but yet while whilst also either both they he she there")
 PLACERS = _set("located positioned situated placed seen found visible currently now specifically")
 AUXILIARIES = _set("do does did has have had just already")
 THEN = _set("then afterwards afterward later subsequently finally eventually")
 NEGATORS = _set("not never neither nor")
 EXCEPTIONS = _set("except excluding")
+LONG_EXCEPTIONS = ("other than", "apart from", "except for", "but not")
 PREPOSITIONS = _set(
     """in on at with without by near next beside behind under over inside outside between among to
     from toward towards into onto through along across around past up down against"""
 )
+# Geometry cannot be taken from after one of these without leaving nonsense.
+UNFINISHED = _set("to of no always sometimes often usually almost nearly")
 CONTRACTIONS = {"who's": "who is", "that's": "that is", "they're": "they are"}
+NEITHER = r"\b(wearing|wears?|with|has|have|carrying|holding|in) neither (.+?) nor "
 REQUESTS = (
     r"(please )?(track|follow|find|show|locate|detect|watch|identify|select|look for)( me)?",
     r"(you|one|we|observers|viewers) can (see|spot|find)",
@@ -62,34 +68,40 @@ DEEDS = """open close shut push pull enter exit leave,left arrive come,came go,w
     start begin,began,begun turn cross pass fall,fell,fallen jump knock press order pay,paid
     buy,bought remove appear reappear disappear vanish emerge return climb descend approach halt"""
 ACTIVITIES = """walk move run,ran jog stroll wander step head hurry rush sprint travel stand,stood
-    sit,sat lie,lay wait stay remain keep,kept pause ride,rode,ridden cycle skate skateboard roll
-    drive,drove drag wheel follow recede retreat circle overtake,overtook wave talk speak,spoke chat
-    look face point stare gaze glance lean bend,bent kneel,knelt eat,ate drink,drank read
-    write,wrote type work play smile laugh greet hug shake,shook check answer call dance"""
-GAITS = _set(
-    "walk move run jog stroll wander hurry rush sprint travel ride cycle skate skateboard roll drive"
+    sit,sat lie,lay wait stay remain continue keep,kept pause ride,rode,ridden cycle skate roll
+    skateboard drive,drove drag wheel follow recede retreat circle overtake,overtook wave talk chat
+    speak,spoke look face point stare gaze glance lean bend,bent kneel,knelt eat,ate drink,drank
+    read write,wrote type work play smile laugh greet hug shake,shook check answer call dance"""
+TRAVEL = _set(
+    """walk move run jog stroll wander hurry rush sprint travel ride cycle skate skateboard roll
+    drive push pull drag wheel go come head"""
 )
-TRAVEL = GAITS | _set("push pull drag wheel go come head")
 # After one of these, a direction says where someone looks or points, and not where they are.
 AIMS = _set("look face point stare gaze glance lean turn wave bend watch gesture tilt aim reach")
-AIMED = _set("back backs oriented watching gesturing tilted tilting aiming reaching parted swept")
+AIMS |= _set("back backs oriented watching gesturing tilted tilting aiming reaching parted swept")
 PARTICIPLES = _set("clad worn held dressed clothed attired seated")
 NOT_PARTICIPLES = _set(
     """building ceiling railing landing opening crossing clothing wing ring earring string sling
     thing something anything nothing everything evening morning painting awning parking shopping
     red bed shed sled speed striped checked hooded sleeved haired colored coloured bearded"""
 )
+ALSO_NOUNS = _set("exit stand step lift head face wheel circle point")
+TAKE_A_VERB = _set("still stop pause halt appear")
+# A phrase of motion that ends in one of these is complete, whatever follows.
+LANDMARKS = _set("robot camera us me seam view")
 # "A walking stick" does not walk, and "the left hand" is not on the left.
 COMPOUNDS = _with_plurals("stick cane frame shoe boot short desk ovation hand arm leg box van gear")
 
 # What someone wears.
-COLOURS = _set(
+SHADES = _set("dark light bright pale")
+COLOURS = SHADES | _set(
     """black white grey gray red orange yellow green blue purple violet pink brown beige cream navy
-    khaki tan maroon teal gold silver dark light bright pale striped plaid blonde blond"""
+    khaki tan maroon teal gold silver striped plaid blonde blond"""
 )
 CLOTHES = _with_plurals(
     """coat jacket shirt t-shirt tee top sweater jumper hoodie suit skirt uniform vest apron hat cap
-    helmet boot shoe sneaker sandal heel jean trouser pant short legging raincoat blouse"""
+    helmet boot shoe sneaker sandal heel jean trouser pant short legging raincoat blouse scarf mask
+    glove tie bag backpack handbag"""
 ) | _set("dress dresses clothes clothing glasses")
 UNCOUNTED = _set("hair luggage baggage makeup make-up jewellery jewelry headwear footwear food")
 
