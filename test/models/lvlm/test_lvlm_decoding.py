@@ -1,0 +1,121 @@
+"""The tuned paths against plain transformers, on unsteered models that heed every position."""
+
+from functools import cache
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from torch.fx.experimental.proxy_tensor import make_fx
+
+from benchmarks.random_lvlm import qwen_answer, save_lvlm
+from ormot_ros.models.lvlm import decoding
+from ormot_ros.models.lvlm.checkpoint import load_checkpoint
+from ormot_ros.models.lvlm.families import FAMILIES
+from ormot_ros.models.lvlm.inputs import Inputs
+from ormot_ros.models.lvlm.loading import load_lvlm
+from ormot_ros.models.lvlm.onboard import OnboardLvlm
+from ormot_ros.models.runtime import Runtime
+from support.lvlm import calls_of, noise, settings_for
+
+STATIC = ["qwen2.5-vl", "qwen3-vl", "internvl3.5", "llava-next", "deepseek-vl"]
+# Of different shapes, so that rows are padded and their M-RoPE positions differ.
+IMAGES = [noise(200, 420), noise(300, 260)]
+TOKENS = 24
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
+devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return cache(lambda family: save_lvlm(tmp_path_factory.mktemp("m"), family, None))
+
+
+def exact(device="cpu", *, optimise=True):
+    """Full precision, in which rounding does not decide between near ties."""
+    return Runtime(torch.device(device), torch.float32, optimise)
+
+
+@torch.inference_mode()
+def check_against_generate(folder, family, device="cpu"):
+    settings = settings_for(folder).lvlm
+    model, processor = load_checkpoint(settings, exact(device))
+    inputs = Inputs(processor, FAMILIES[family], exact(device), settings)
+    decoder = decoding.StaticDecoder(model)
+    assert decoding.has_static_step(model)
+    for prompt, images in (("Who is wearing the red coat?", IMAGES), ("And now?", IMAGES[::-1])):
+        groups = [[inputs.picture(image)] for image in images]
+        plain = [
+            model.generate(
+                **inputs.chats([group], prompt), max_new_tokens=TOKENS, eos_token_id=None
+            )[0, -TOKENS:].tolist()
+            for group in groups
+        ]
+        assert decoder.decode(inputs.chats(groups, prompt), TOKENS, lambda _: False) == plain
+        assert len(set(plain[0])) > TOKENS / 2
+
+
+@devices
+@pytest.mark.parametrize("family", STATIC)
+def test_a_static_batch_gives_the_tokens_of_plain_generate(folder, family, device):
+    check_against_generate(folder(family), family, device)
+
+
+@pytest.mark.parametrize("family", ["qwen2.5-vl", "qwen3-vl"])
+def test_the_step_survives_being_recorded_once_and_replayed(folder, family, monkeypatch):
+    """Like a CUDA graph, a trace freezes Python's part and refuses to read a tensor's value."""
+    graphs = []
+
+    def trace(step, device):
+        step()
+        graphs.append(make_fx(lambda: step())())
+        return SimpleNamespace(replay=graphs[-1])
+
+    monkeypatch.setattr(decoding, "capture", trace)
+    check_against_generate(folder(family), family)
+    assert len(graphs) == 1
+
+
+@devices
+@pytest.mark.parametrize("family", [*STATIC, "qwen3.5"])
+def test_batched_verifying_gives_the_plain_log_odds(folder, family, device):
+    questions = ["Is it a man?", "Is it a woman in a long red coat?"]
+    settings = settings_for(folder(family)).lvlm
+    tuned = OnboardLvlm(settings, exact(device)).verify(IMAGES, questions)
+    plain = OnboardLvlm(settings, exact(device, optimise=False)).verify(IMAGES, questions)
+    assert np.ptp(plain) > 0.1
+    np.testing.assert_allclose(tuned, plain, atol=0.01)
+
+
+def test_verifying_looks_at_each_image_once(folder):
+    lvlm = load_lvlm(settings_for(folder("qwen3-vl")))
+    with calls_of(transformers.Qwen3VLVisionModel) as calls:
+        lvlm.verify(IMAGES, ["Is it?", "Is it not?", "Sure?"])
+    assert [len(call["grid_thw"]) for call in calls] == [2]
+
+
+@pytest.mark.parametrize(
+    ("family", "model"),
+    [
+        ("qwen3-vl", transformers.Qwen3VLForConditionalGeneration),
+        ("qwen3.5", transformers.Qwen3_5ForConditionalGeneration),
+    ],
+)
+def test_decoding_stops_when_the_list_closes(tmp_path, family, model):
+    chatty = save_lvlm(tmp_path, family, "[] There is no dog here.")
+    for optimise, passes in ((True, 1), (False, 8)):
+        lvlm = load_lvlm(settings_for(chatty, optimise=optimise))
+        with calls_of(model) as calls:
+            lvlm.ground(IMAGES[:1], "a dog")
+        assert len(calls) == passes
+
+
+@needs_cuda
+@pytest.mark.parametrize("four_bit", [False, True])
+def test_half_precision_graphs_give_the_steered_box(tmp_path, four_bit):
+    model = save_lvlm(tmp_path, "qwen3-vl", qwen_answer((0, 0, 500, 500)))
+    lvlm = load_lvlm(settings_for(model, device="cuda", four_bit=four_bit))
+    for _ in range(2):
+        boxes = lvlm.ground(IMAGES, "a man")
+        np.testing.assert_allclose(boxes, [[[0, 0, 210, 100]], [[0, 0, 130, 150]]])
