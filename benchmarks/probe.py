@@ -78,6 +78,14 @@ def referred(message: People) -> dict[int, Box]:
     return {int(person.id): tuple(person.box) for person in message.people if person.referred}
 
 
+def is_running(process: psutil.Process) -> bool:
+    """Tell whether a process lives. One that only waits to be reaped does not."""
+    try:
+        return bool(process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.NoSuchProcess:
+        return False
+
+
 class NodeProcess:
     """`ormot node` with the cpu profile, in a process of its own."""
 

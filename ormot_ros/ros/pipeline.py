@@ -91,9 +91,7 @@ class Pipeline:
 
     def _announce(self) -> None:
         if self._last_frame_s is None:
-            status = self._engine.status()
-            loading = "loading" in (status.perception.state, status.language.state)
-            nobody = self._nobody(State.LOADING if loading else State.STALE)
+            nobody = self._nobody(State.STALE if self._engine.status().ready else State.LOADING)
             self._outputs.announce(self._header(), nobody, self.settings.camera)
 
     def _report(self) -> None:
