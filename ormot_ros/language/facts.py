@@ -13,7 +13,8 @@ from ormot_ros.geometry.trajectory import Moment
 from ormot_ros.language.conditions import Fact
 
 _RECENT_S = 3.0
-_RUNNING_M_S = 2.2
+_RUNNING_M_S = 1.8
+_FASTEST_WALK_M_S = 3.2
 _BRISK_M_S = 1.5
 _SLOW_M_S = 0.9
 _EDGE_SHARE = 0.1
@@ -129,7 +130,7 @@ def _leaving(moment: Moment) -> float:
 
 
 MOVING = pace("moving", WALKING_M_S, math.inf)
-WALKING = pace("walking", WALKING_M_S, _RUNNING_M_S + 1)
+WALKING = pace("walking", WALKING_M_S, _FASTEST_WALK_M_S)
 RUNNING = pace("running", _RUNNING_M_S, math.inf)
 FAST = pace("moving fast", _BRISK_M_S, math.inf)
 SLOW = pace("moving slowly", WALKING_M_S, _SLOW_M_S)
