@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import logging
 import pkgutil
 import sys
@@ -18,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     split = words.index("--ros-args") if "--ros-args" in words else len(words)
     arguments = _parser().parse_args(words[:split])
     arguments.ros_args = words[split:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ormot_ros").setLevel(logging.INFO)
     try:
@@ -59,7 +62,7 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
 
 
 def _assignment(text: str) -> tuple[str, object]:
-    import yaml
+    from ormot_ros.settings.profiles import parse
 
     name, equals, value = text.partition("=")
     if not equals:
@@ -67,8 +70,8 @@ def _assignment(text: str) -> tuple[str, object]:
     if isinstance(declaration_of(name).default, str):
         return name, value
     try:
-        return name, yaml.safe_load(value)
-    except yaml.YAMLError:
+        return name, parse(value)
+    except OrmotError:
         return name, value
 
 
