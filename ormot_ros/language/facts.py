@@ -13,7 +13,7 @@ from ormot_ros.geometry.trajectory import Moment
 from ormot_ros.language.conditions import Fact
 
 _RECENT_S = 3.0
-_RUNNING_M_S = 1.8
+_RUNNING_M_S = 2.0
 _FASTEST_WALK_M_S = 3.2
 _BRISK_M_S = 1.5
 _SLOW_M_S = 0.9
