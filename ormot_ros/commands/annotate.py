@@ -1,6 +1,7 @@
 """Draft sentences for a scene's labelled people, and review them in a browser into ORSet files."""
 
 import argparse
+import signal
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -57,6 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
     scene = open_scenes(arguments.scenes, [labels], arguments.topic, arguments.rate)[labels.scene]
     settings = settings_from(arguments)
     ring = scene.ring(settings.camera.wraps)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     review = Review(arguments.out, labels)
     # The model keeps the better half of the keyframes.
     pictures = cut_pictures(scene, ring, review, views=2 * arguments.views)

@@ -73,7 +73,7 @@ def read_annotation(path: Path) -> Annotation:
         place = ".".join(map(str, first["loc"]))
         raise OrmotError(f"{path}: {place}: {first['msg'].lower()}") from error
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise OrmotError(f"{path}: it is not JSON in Unicode: {error}") from error
+        raise OrmotError(f"{path}: it is not JSON: {error}") from error
     except ValueError as error:
         raise OrmotError(f"{path}: {error}") from error
 

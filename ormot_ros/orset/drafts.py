@@ -19,9 +19,10 @@ from ormot_ros.orset.review import Review, Sentence, format_ranges
 from ormot_ros.orset.types import DescriptionType
 
 _WORTH_DESCRIBING = "Is there a clearly visible person whose clothes and activity can be made out?"
+# Asked for "one short sentence", a small model answers with one word.
 _PROMPTS: dict[DescriptionType, str] = {
-    "appearance": "Describe in one short sentence what the person in the middle is wearing.",
-    "action": "Describe in one short sentence what the person in the middle is doing.",
+    "appearance": "Describe the clothes of the person in the middle, with their colours.",
+    "action": "What is the person in the middle doing?",
 }
 _MAX_TOKENS = 40
 _CROSSING_STEP = 0.25
@@ -53,7 +54,7 @@ def draft_sentences(
             answer = lvlm().write(
                 [crops[i] for i in best], f"{prompt} {hint}".strip(), max_tokens=_MAX_TOKENS
             )
-            drafts[kind] = _first_sentence(answer), kind
+            drafts[kind] = _referring(answer), kind
         for gone, back in _crossings(review.labels, ring, person, frames[person]):
             text = f"The person who disappears at the {gone} edge and reappears at the {back} edge."
             drafts[f"{gone}-edge"] = text, "omnidirectional"
@@ -74,8 +75,12 @@ def refined_views(work: Path) -> dict[int, list[int]]:
     return {int(person): frames for person, frames in stored.items()}
 
 
-def _first_sentence(answer: str) -> str:
-    return re.split(r"(?<=[.!?])\s", " ".join(answer.split()))[0]
+def _referring(answer: str) -> str:
+    """Turn "The man in the middle is waving. He…" into "The man waving."."""
+    first = re.split(r"(?<=[.!?])\s", " ".join(answer.split()))[0]
+    # That was the middle of the crop, which says nothing of their place in the scene.
+    placeless = re.sub(r" in the middle(?! of (?!the (image|picture)))( of the \w+)?", "", first)
+    return re.sub(r"^((?:The|A) \w+) is (?=\w+ing\b)", r"\1 ", placeless)
 
 
 def _spans(labels: Annotation, frames: Sequence[int]) -> Iterator[tuple[int, int]]:

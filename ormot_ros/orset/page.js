@@ -175,7 +175,7 @@ function personSection(person, frames) {
       person,
       text: "",
       ids: `${person}`,
-      frames: own[0]?.frames ?? `0-${pictures.last_frame}`,
+      frames: `0-${pictures.last_frame}`,
       types: [],
       status: "edited",
       revision: 0,

@@ -51,7 +51,7 @@ def test_drafts_are_orset_files_marked_as_model_written(tmp_path, lvlm):
     files = {one.path.stem: one for one in read_annotations(tmp_path / "out")}
     assert set(files) == {"3-appearance", "3-action", "3-left-edge", "8-appearance", "8-action"}
     assert all(one.model_written for one in files.values())
-    assert files["3-appearance"].description == "A person in red."
+    assert files["3-appearance"].description == "The man wearing red."
     assert files["3-appearance"].tracks == only(walkers(), 3)
     assert "disappears at the left edge" in files["3-left-edge"].description
     assert all(count == 2 and text.endswith("This is a hall.") for count, text in lvlm.prompts)

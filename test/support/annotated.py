@@ -88,7 +88,7 @@ def write_mot(path, tracks, first_frame=1):
 class ScriptedLvlm:
     """Gives one answer to every prompt, and likes the later pictures better."""
 
-    def __init__(self, answer="A person in red. And then it rambles on"):
+    def __init__(self, answer="The man in the middle is wearing red. And then it rambles on"):
         self.answer = answer
         self.prompts = []
 
