@@ -123,13 +123,19 @@ class RosDistribution(Distribution):
 if USE_WHEELS:
     ros_runtime = requirements("ros-wheels")
     ros_build = ros_runtime + requirements("ros-wheels-build")
+    ros_tools = [*ros_build, "colcon-bash", "colcon-ros"]
 else:
-    ros_runtime = []
+    ros_runtime = ros_tools = []
     ros_build = requirements("ros-sourced-build") if SOURCED else []
 
 setup(
     version=ElementTree.parse(ROOT / "package.xml").findtext("version"),
     install_requires=requirements("runtime") + ros_runtime,
+    extras_require={
+        "eval": requirements("eval") + requirements("eval-opencv"),
+        "four-bit": ["bitsandbytes"],
+        "dev": requirements("eval") + requirements("dev") + ros_tools,
+    },
     setup_requires=ros_build,
     data_files=[("share/ormot_ros", ["package.xml"])],
     distclass=RosDistribution,

@@ -2,11 +2,10 @@
 
 import signal
 
+from launch import Action, LaunchContext
 from launch.actions import Shutdown
 from launch.conditions import IfCondition
 from launch.events.process import ProcessExited
-
-from launch import Action, LaunchContext
 
 _STOPPED = (0, -signal.SIGINT, 128 + signal.SIGINT)
 

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed-$(or $(ROS_DISTRO),wheels)
+
+# The user's text reaches recipes through the environment, so neither make nor a shell expands it.
+override INPUT := $(value INPUT)
+override DESCRIPTION := $(value DESCRIPTION)
+override DATA := $(value DATA)
+export INPUT DESCRIPTION DATA
+MAKEOVERRIDES :=
+
+.PHONY: help install demo test bench lint
+
+help:
+	@echo 'make install   set up .venv'
+	@echo 'make demo      run the node on real footage   [INPUT=bag-or-video] [DESCRIPTION="..."]'
+	@echo 'make test      run the tests'
+	@echo 'make bench     run the benchmarks             [DATA=folder]'
+	@echo 'make lint      run ruff and mypy'
+
+install: $(INSTALLED)
+
+demo: install
+	@$(BIN)/python -m examples.demo $${INPUT:+"--input=$$INPUT"} \
+		$${DESCRIPTION:+"--description=$$DESCRIPTION"}
+
+test: install
+	$(BIN)/ormot download --profile cpu
+	$(BIN)/python -m pytest
+
+bench: install
+	@$(BIN)/python -m benchmarks $${DATA:+"--data=$$DATA"}
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+$(INSTALLED): pyproject.toml setup.py CMakeLists.txt \
+		$(wildcard requirements/*.txt msg/* srv/* resource/*.* resource/vision_msgs/msg/*)
+	$(PYTHON) requirements/install.py
+	@rm -f .venv/installed-*
+	@touch $@

@@ -1,0 +1,55 @@
+"""Running the package as a user has it: installed, and away from the checkout."""
+
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from support.bags import write_jrdb_bag
+from support.footage import pedestrian_frames
+
+ROOT = Path(__file__).resolve().parents[2]
+SENTENCE = "the woman in a red jacket"
+
+
+def copy_source(destination):
+    """Copy the checkout as it stands, without what was built in it."""
+    built = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "log", "out")
+    return shutil.copytree(ROOT, destination, ignore=built)
+
+
+def run(*command, **options):
+    """Give a command's output, and fail with that output unless it succeeds."""
+    done = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=600, **options
+    )
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+@contextmanager
+def running(*command, **options):
+    """Run a command until the block ends, then press Ctrl-C."""
+    with subprocess.Popen(command, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                os.killpg(process.pid, signal.SIGINT)
+                process.wait(15)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def write_bag(path, seconds):
+    """Write a ROS 1 bag with JRDB's topics, which holds still on a frame that shows SENTENCE."""
+    write_jrdb_bag(path, pedestrian_frames(450, 451) * 5 * seconds, rate_hz=5)
+    return path
+
+
+def is_her_alone(tracks):
+    """Tell whether a Detection2DArray holds just the woman of that frame."""
+    centres = [detection.bbox.center.position for detection in tracks.detections]
+    return len(centres) == 1 and abs(centres[0].x - 575) < 20 and abs(centres[0].y - 292) < 30
