@@ -25,9 +25,10 @@ def run(arguments: argparse.Namespace) -> None:
         raise OrmotError(f"--speed must be above 0, not {arguments.speed:g}")
     from ormot_ros.io.sources import open_source
     from ormot_ros.ros.replay import Replay
-    from ormot_ros.ros.session import ros_session
+    from ormot_ros.ros.session import allow_large_images, ros_session
 
     source = open_source(arguments.input, arguments.topic, arguments.rate)
+    allow_large_images()
     with ros_session(arguments.ros_args), closing(Replay(source)) as replay:
         if arguments.wait:
             replay.wait_for_models(arguments.node)

@@ -1,6 +1,7 @@
 """Why the node is silent, on /diagnostics and in the log."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +12,7 @@ from ormot_ros.engine.live import ModelStatus, Sentence
 from ormot_ros.ros.meter import Meter
 from ormot_ros.ros.subscription import ImageSubscription
 from ormot_ros.settings.camera import CameraSettings
+from ormot_ros.settings.profiles import config_folder
 
 _log = logging.getLogger(__name__)
 _LEVELS = {
@@ -20,7 +22,7 @@ _LEVELS = {
 }
 _DISCOVERY_S = 3.0
 _TOLERATED_LOSS = 0.1
-_LOSS_FIX = "make the publisher reliable, or give it a 32 MB Fast DDS shared-memory segment"
+_ROOM = f"start the publisher with FASTRTPS_DEFAULT_PROFILES_FILE={config_folder()}/fastdds.xml"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Finding:
 
     level: int
     message: str
-    values: dict[str, object] = field(default_factory=dict)
+    values: Mapping[str, object] = field(default_factory=dict)
 
 
 class Diagnostics:
@@ -124,10 +126,11 @@ def _camera_verdict(images: ImageSubscription, meter: Meter, silent: bool) -> tu
         others = ", ".join(images.elsewhere())
         fix = f"remap image to one of: {others}" if others else "there is no image topic at all"
         return logging.ERROR, f"no publisher on {images.topic} or {images.topic}/compressed; {fix}"
+    fix = _ROOM if transport.reliable else f"make the publisher reliable, or {_ROOM}"
     if silent:
-        fix = "" if transport.reliable else f"; if it is running, {_LOSS_FIX}"
-        return logging.ERROR, f"{images.topic} has a publisher, but no frames arrive{fix}"
+        return logging.ERROR, f"no frames arrive on {images.topic}; if the camera is on, {fix}"
     if meter.missed_share() > _TOLERATED_LOSS:
-        fix = "they come faster than the node takes them; lower the camera's rate or size"
-        return logging.WARNING, f"frames are lost; {fix if transport.reliable else _LOSS_FIX}"
+        if transport.reliable and meter.is_saturated():
+            fix = "they come faster than the node takes them, so lower the camera's rate or size"
+        return logging.WARNING, f"frames are lost; {fix}"
     return logging.INFO, f"receiving {transport}"

@@ -45,6 +45,10 @@ class Meter:
         """Give the recent rate of answered frames."""
         return len(self.latencies_s()) / min(self.age_s, WINDOW_S)
 
+    def is_saturated(self) -> bool:
+        """Tell whether answering frames has taken most of the recent time."""
+        return sum(self.latencies_s()) > min(self.age_s, WINDOW_S) / 2
+
     def missed_share(self) -> float:
         """Give the share of recent frames that never reached the node."""
         since = time.monotonic() - WINDOW_S

@@ -1,6 +1,7 @@
 """Starting and stopping ROS in a process."""
 
 import logging
+import os
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,16 @@ from rclpy.impl.rcutils_logger import RcutilsLogger
 from rclpy.signals import SignalHandlerOptions
 
 from ormot_ros.errors import OrmotError
+from ormot_ros.settings.profiles import config_folder
+
+# Fast DDS 2 reads the first, and Fast DDS 3 the second.
+_PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+
+
+def allow_large_images() -> None:
+    """Before ROS starts, give Fast DDS room to send whole frames, unless the user configured it."""
+    if not any(map(os.environ.get, _PROFILE_VARIABLES)):
+        os.environ.update(dict.fromkeys(_PROFILE_VARIABLES, str(config_folder() / "fastdds.xml")))
 
 
 @contextmanager

@@ -123,6 +123,7 @@ def test_a_flood_builds_no_backlog_and_the_newest_frame_wins():
         assert len(node.probe.tracks.messages(flood_over_s)) <= 3
         status = node.probe.diagnosis("camera", lambda s: int(s["lost_frames"]) > 100)
         assert int(status["lost_frames"]) < 150
+        assert status["message"].startswith("frames are lost")
 
 
 @pytest.mark.parametrize(

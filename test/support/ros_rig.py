@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
-from ormot_ros.engine.live import ModelStatus, Sentence, Status
 from rcl_interfaces.srv import GetParameters, SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter, parameter_value_to_python
 
 from benchmarks.probe import Probe, stamp_ns, until
+from ormot_ros.engine.live import ModelStatus, Sentence, Status
 from ormot_ros.language.reader import read
 from ormot_ros.result import Answer, Location, Person, Result, State
 from ormot_ros.ros.node import OrmotNode
