@@ -66,7 +66,7 @@ def test_ros_arguments_reach_the_command_untouched(monkeypatch):
 
 def test_set_reads_each_value_in_its_settings_type():
     settings = settings_of(
-        *("--set", "max_referred=1", "--set", "camera.height_m=2"),
+        *("--set", "max_referred=1", "--set", "camera.height_m=2e0"),
         *("--set", "compute.optimise=false", "--set", "camera.frame_id=no: {a=1}"),
     )
     assert (settings.max_referred, settings.camera.height_m) == (1, 2.0)

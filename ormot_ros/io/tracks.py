@@ -114,7 +114,8 @@ def _row(line: str) -> Row:
 
 
 def _mot_track(line: str) -> tuple[int, Track]:
-    frame, identity, x, y, width, height, *rest = map(float, line.replace(",", " ").split())
+    cells = line.strip().rstrip(",").split("," if "," in line else None)
+    frame, identity, x, y, width, height, *rest = map(float, cells)
     if not (frame.is_integer() and identity.is_integer() and math.isfinite(x + y + width + height)):
         raise ValueError(line)
     return int(frame), Track(int(identity), (x, y, x + width, y + height), rest[0] if rest else 1.0)

@@ -83,7 +83,9 @@ def test_other_trackers_text_is_read(tmp_path):
     assert read_mot(path) == {0: [Track(7, box, 0.5)], 1: [Track(7, box, 1.0)]}
 
 
-@pytest.mark.parametrize("line", ["frame,id,x,y,w,h", "1,2,3", "1,2,nan,4,5,6", "1.5,2,3,4,5,6"])
+@pytest.mark.parametrize(
+    "line", ["frame,id,x,y,w,h", "1,2,3", "1,2,,4,5,6,1", "1,2,nan,4,5,6", "1.5,2,3,4,5,6"]
+)
 def test_a_bad_line_is_named(tmp_path, line):
     (tmp_path / "a.txt").write_text(f"1,2,3,4,5,6\n{line}\n")
     with pytest.raises(OrmotError, match=r"a\.txt, line 2"):

@@ -38,12 +38,13 @@ def test_every_shipped_file_loads_and_changes_something(name):
         ROBOT,
         ROBOT.replace("\n", "\r\n").encode("utf-8-sig"),
         ROBOT.encode("utf-16"),
+        ROBOT.replace("1.4", "14e-1"),
         ROBOT.replace("/**", "ormot"),
         ROBOT.replace("/**", "/robot/ormot"),
         ROBOT.replace("    camera:\n", "").replace("      ", "    camera."),
         ROBOT + "planner:\n  ros__parameters:\n    max_referred: 9\n    speed: 2\n",
     ],
-    ids=["plain", "windows", "utf-16", "named", "namespace", "dotted", "shared with another node"],
+    ids=["plain", "windows", "utf-16", "exponent", "named", "namespace", "dotted", "two nodes"],
 )
 def test_a_parameter_file_is_read_however_it_was_saved(tmp_path, content):
     path = file_of(tmp_path, content)
@@ -65,6 +66,9 @@ def test_files_go_over_the_profile_and_changes_over_files(tmp_path):
         (ROBOT.replace("height_m", "hieght_m"), "did you mean camera.height_m"),
         (ROBOT.replace("1.4", "1,4"), "camera.height_m must be a number"),
         (ROBOT.replace("    max", "\tmax"), "line 5"),
+        (ROBOT + "    camera:\n      projection: flat\n", "duplicate key"),
+        (ROBOT.replace("caméra", "2020-13-45"), "month"),
+        (ROBOT.replace("/**", "/front/ormot") + ROBOT.replace("/**", "/rear/ormot"), "node"),
         ("max_referred: 1\n", "ros__parameters"),
         ("", "ros__parameters"),
     ],
@@ -77,3 +81,9 @@ def test_a_mistake_gets_one_line_with_the_file_and_the_cause(tmp_path, content, 
 def test_an_unknown_profile_lists_the_known():
     with pytest.raises(OrmotError, match=r"fast is neither .*cpu"):
         profiles.load("fast")
+
+
+def test_a_file_may_name_the_profile_that_it_builds_on(tmp_path):
+    path = file_of(tmp_path, ROBOT + "    profile: paper\n")
+    expected = profiles.load("paper", files=[file_of(tmp_path, ROBOT, "plain.yaml")])
+    assert profiles.load(path) == profiles.load(files=[path]) == expected != EXPECTED
