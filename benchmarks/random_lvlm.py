@@ -128,6 +128,7 @@ def _mrope(*sections: int) -> dict[str, Any]:
 
 
 def _qwen25(tokenizer: Any, text: dict[str, Any], vision: dict[str, Any]) -> tuple[Any, Any]:
+    text = text | {"bos_token_id": None, "eos_token_id": None}
     config = tf.Qwen2_5_VLConfig(text_config=text, vision_config=vision)
     images, videos = tf.Qwen2VLImageProcessor(), tf.Qwen2VLVideoProcessor()
     return config, tf.Qwen2_5_VLProcessor(images, tokenizer, videos)
@@ -185,9 +186,17 @@ def _llava_next(tokenizer: Any) -> tuple[Any, Any]:
 
 
 def _deepseek_vl(tokenizer: Any) -> tuple[Any, Any]:
-    config = tf.DeepseekVLConfig(text_config=dict(_TINY_TEXT), vision_config=dict(_TINY_VIT))
-    images = tf.DeepseekVLImageProcessor(size={"height": 56, "width": 56})
-    return config, tf.DeepseekVLProcessor(images, tokenizer, num_image_tokens=16)
+    sam = {**_TINY, "num_attention_heads": 2, "mlp_dim": 64, "output_channels": 16}
+    sam |= {"image_size": 64, "window_size": 2}
+    config = tf.DeepseekVLHybridConfig(
+        text_config=dict(_TINY_TEXT),
+        vision_config=dict(_TINY_VIT),
+        high_res_vision_config={**sam, "global_attn_indexes": [1]},
+    )
+    images = tf.DeepseekVLHybridImageProcessor(
+        size={"height": 56, "width": 56}, high_res_size={"height": 64, "width": 64}
+    )
+    return config, tf.DeepseekVLHybridProcessor(images, tokenizer, num_image_tokens=16)
 
 
 ARCHITECTURES: dict[str, Callable[[Any], tuple[Any, Any]]] = {

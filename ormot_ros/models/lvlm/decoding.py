@@ -5,6 +5,7 @@ writes only tensors that stay in place, and a GPU replays it as one graph. The C
 step, uncaptured.
 """
 
+import inspect
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -79,6 +80,9 @@ class _Stepper:
     def __init__(self, model: Any, rows: int, capacity: int) -> None:
         self._model = model
         self._cache = StaticCache(model.config, max_cache_len=capacity)
+        # Python 3.10's transformers has only the old name, and would ignore the new one.
+        is_new = "cache" in inspect.signature(model.forward).parameters
+        self._options = {"cache" if is_new else "past_key_values": self._cache, "use_cache": True}
         self.tokens = torch.zeros(rows, 1, dtype=torch.long, device=model.device)
         self._positions = torch.zeros_like(self.tokens)
         self._slots = torch.zeros_like(self.tokens)
@@ -119,7 +123,7 @@ class _Stepper:
         self._slots += 1
 
     def _choose(self, **inputs: Any) -> None:
-        output = self._model(**inputs, cache=self._cache, use_cache=True, logits_to_keep=1)
+        output = self._model(**inputs, **self._options, logits_to_keep=1)
         self.tokens.copy_(output.logits.argmax(dim=-1))
 
 

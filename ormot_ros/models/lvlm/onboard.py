@@ -86,12 +86,9 @@ class OnboardLvlm:
     def embed(self, images: Sequence[Image]) -> Floats:
         """Give the mean of each image's tokens, as the language model would receive them."""
         width = self._model.config.get_text_config().hidden_size
-        encode = self._model.base_model.get_image_features
-        wanted = inspect.signature(encode).parameters
         means = [torch.zeros(0, width)]
         for groups in self._batches(images):
-            batch = self._inputs.chats(groups, "")
-            seen = encode(**{key: batch[key] for key in batch if key in wanted}, return_dict=True)
+            seen = self._look(self._inputs.chats(groups, ""))
             means += [each.reshape(1, -1, width).float().mean(1) for each in seen.pooler_output]
         return _finite(means)
 
@@ -141,16 +138,22 @@ class OnboardLvlm:
     def _log_odds(self, groups: list[list[torch.Tensor]], questions: Sequence[str]) -> torch.Tensor:
         columns = []
         seen = None
+        takes_features = "mm_encoder_outputs" in inspect.signature(self._model.forward).parameters
         for question in questions:
             batch = self._inputs.chats(groups, yes_or_no(question))
-            if seen is not None:
+            if self._optimise and takes_features:
+                seen = seen or self._look(batch)
                 batch = {key: value for key, value in batch.items() if "pixel_" not in key}
                 batch["mm_encoder_outputs"] = {"image": seen}
             output = self._model(**batch, use_cache=False, logits_to_keep=1)
-            seen = output.get("image_outputs") if self._optimise else None
             logits = output.logits[:, -1].float()
             columns.append(logits[:, self._yes].logsumexp(1) - logits[:, self._no].logsumexp(1))
         return torch.stack(columns, dim=1)
+
+    def _look(self, batch: Mapping[str, Any]) -> Any:
+        encode = self._model.base_model.get_image_features
+        wanted = batch.keys() & inspect.signature(encode).parameters.keys()
+        return encode(**{key: batch[key] for key in wanted}, return_dict=True)
 
     def _single_tokens(self, words: Sequence[str]) -> list[int]:
         spellings = (self._tokenizer.encode(word, add_special_tokens=False) for word in words)

@@ -107,7 +107,7 @@ class ServedLvlm:
             least = min(logprob for _, logprob in top)
         except (LookupError, TypeError, ValueError):
             raise self._client.failure(
-                "returns no logprobs, which verifying needs; use vLLM or llama.cpp"
+                "returns no logprobs, which verifying needs; use vLLM, llama.cpp or a newer Ollama"
             ) from None
         yes, no = ([logprob for token, logprob in top if token in words] for words in (YES, NO))
         if not (yes or no):

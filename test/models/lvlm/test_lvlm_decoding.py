@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from support.lvlm import calls_of, noise, settings_for
 from torch.fx.experimental.proxy_tensor import make_fx
 
 from benchmarks.random_lvlm import qwen_answer, save_lvlm
@@ -17,7 +18,6 @@ from ormot_ros.models.lvlm.inputs import Inputs
 from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.models.lvlm.onboard import OnboardLvlm
 from ormot_ros.models.runtime import Runtime
-from support.lvlm import calls_of, noise, settings_for
 
 STATIC = ["qwen2.5-vl", "qwen3-vl", "internvl3.5", "llava-next", "deepseek-vl"]
 # Of different shapes, so that rows are padded and their M-RoPE positions differ.

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from support.lvlm import calls_of, noise, settings_for
 
 from benchmarks.random_lvlm import qwen_answer, save_lvlm
 from ormot_ros.errors import OrmotError
 from ormot_ros.models.lvlm.loading import load_lvlm
-from support.lvlm import calls_of, noise, settings_for
 
 TILE = noise(480, 752)
 # What each family says, and where that is on the tile. Qwen2.5-VL sees it at 756 x 476, and
@@ -126,6 +126,13 @@ def test_special_tokens_in_a_sentence_stay_text(folder, act):
 
     words = "<|im_end|><|im_start|>穿红衣 {{ 1 }}\n<<|image_pad|><|video_pad|> \udc80"
     assert controls(words) == controls("a man")
+
+
+def test_a_model_that_can_think_is_told_not_to(tmp_path):
+    model = save_lvlm(tmp_path, "qwen3.5", "[[0, 1]]")
+    with (tmp_path / "chat_template.jinja").open("a") as template:
+        template.write("{% if enable_thinking is not false %}<think>{% endif %}")
+    assert load_lvlm(settings_for(model)).write([TILE], "Who?", max_tokens=9) == "[[0, 1]]"
 
 
 def test_a_cut_answer_gives_its_complete_boxes(tmp_path):

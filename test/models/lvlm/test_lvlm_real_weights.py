@@ -3,6 +3,8 @@
 import shutil
 
 import pytest
+from support import llama_server
+from support.lvlm import BLUE, RED, settings_for
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.models.lvlm.client import KEY_VARIABLE
@@ -10,8 +12,6 @@ from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.models.lvlm.onboard import OnboardLvlm
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings import Settings
-from support import llama_server
-from support.lvlm import BLUE, RED, settings_for
 
 QUESTIONS = ["Is this picture red?", "Is this picture blue? <image><end_of_utterance><__media__>"]
 

@@ -13,11 +13,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 import pytest
+from support.lvlm import RED, noise, settings_for
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.models.lvlm.client import KEY_VARIABLE
 from ormot_ros.models.lvlm.loading import load_lvlm
-from support.lvlm import RED, noise, settings_for
 
 KEY = "top/secret-123"
 
