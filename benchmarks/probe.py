@@ -37,16 +37,6 @@ _T = TypeVar("_T")
 _numbers = count()
 
 
-def keep_dds_private() -> None:
-    """Keep this process and its children on loopback, in a domain of their own."""
-    os.environ["ROS_DOMAIN_ID"] = str(50 + os.getpid() % 50)
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
-        os.environ.pop(name, None)
-    if os.environ.get("ROS_DISTRO") == "humble":
-        os.environ["ROS_LOCALHOST_ONLY"] = "1"
-
-
 def until(look: Callable[[], _T | None], timeout_s: float = 20.0) -> _T:
     """Give the first true value of `look`, or raise TimeoutError."""
     deadline = time.monotonic() + timeout_s
@@ -70,7 +60,7 @@ def jpeg(image: Image) -> sensor.CompressedImage:
 
 def stamp_ns(message: Any) -> int:
     """Read a message's stamp."""
-    return int(Time.from_msg(message.header.stamp).nanoseconds)
+    return int(message.header.stamp.sec * 10**9 + message.header.stamp.nanosec)
 
 
 def referred(message: People) -> dict[int, Box]:

@@ -20,6 +20,8 @@ _TYPES = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": Com
 # Raw frames need no decoding, but best effort loses most of them.
 _PREFERRED = [(Image, True), (CompressedImage, True), (CompressedImage, False), (Image, False)]
 _PATIENCE_S = 2.0
+# With room for only one, the first piece of a frame would push out one that is being resent.
+_DEPTH = 3
 # Humble's rclpy gives a callback no sequence numbers.
 _NUMBERED = hasattr(Subscription, "CallbackType")
 
@@ -99,24 +101,33 @@ class ImageSubscription:
         self._subscription = self._node.create_subscription(
             transport.message_type,
             transport.topic,
-            self._take_numbered if _NUMBERED else self._take,
-            # With room for one, a new frame replaces any that still waits.
-            QoSProfile(depth=1, reliability=policy),
+            self._take if _NUMBERED else self._take_unnumbered,
+            QoSProfile(depth=_DEPTH, reliability=policy),
         )
         self.transport = transport
         self._heard_s = time.monotonic()
         self._number = None
 
-    def _take_numbered(self, message: ImageMessage, info: dict[str, Any]) -> None:
-        number = info["publication_sequence_number"] or 0
-        # Each publisher has its own count, so only a lone one's gaps mean anything.
-        if self._publishers == 1 and self._number and number > self._number + 1:
-            self._meter.miss(number - self._number - 1)
-        if self._number is None:
-            _log.info("Receiving %s", self.transport)
-        self._number = number
-        self._take(message)
+    def _take_unnumbered(self, message: ImageMessage) -> None:
+        self._take(message, {})
 
-    def _take(self, message: ImageMessage) -> None:
+    def _take(self, message: ImageMessage, info: dict[str, Any]) -> None:
+        assert self._subscription is not None
+        handle = self._subscription.handle
+        for _ in range(_DEPTH):
+            with handle:
+                newer = handle.take_message(type(message), False)
+            if newer is None:
+                break
+            message, info = newer
+        self._count(info.get("publication_sequence_number") or 0)
         self._heard_s = time.monotonic()
         self._on_image(message)
+
+    def _count(self, number: int) -> None:
+        if self._number is None:
+            _log.info("Receiving %s", self.transport)
+        # Each publisher has its own count, so only a lone one's gaps mean anything.
+        elif self._publishers == 1 and number > self._number + 1:
+            self._meter.miss(number - self._number - 1)
+        self._number = number

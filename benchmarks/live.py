@@ -1,0 +1,287 @@
+"""The node in real time, over DDS, with the real models of the cpu profile."""
+
+import argparse
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from typing import Any, TypeAlias
+
+import numpy as np
+from ormot_ros.msg import People
+from sensor_msgs.msg import CompressedImage
+from tabulate import tabulate
+
+from benchmarks import probe as ros
+from benchmarks.scenes import Scene, live_score, play, read_scenes
+from examples.loopback import keep_dds_private
+from ormot_ros.engine.offline import OfflineEngine
+from ormot_ros.evaluation.annotations import Annotation, Tracks
+from ormot_ros.evaluation.metrics import Score, pool
+from ormot_ros.frame import Floats, Image
+from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.io.sources import open_source
+from ormot_ros.ros.session import allow_large_images
+from ormot_ros.settings import profiles
+
+Row: TypeAlias = tuple[str, str, str]
+
+RATE_HZ = 15
+SAME_PERSON_IOU = 0.5
+TRIAL_S = 7.0
+IN_VIEW_BEFORE_S = 2.0
+
+
+@dataclass(frozen=True)
+class Bench:
+    """One running node, and what the sections feed it."""
+
+    probe: ros.Probe
+    node: ros.NodeProcess
+    crowd: list[Image]
+    panoramas: Scene
+    videos: list[Scene]
+    seconds: float
+    sentences: int
+
+
+def start(bench: Bench, started_s: float) -> Iterator[Row]:
+    """Time the start, with the camera already running."""
+    probe = bench.probe
+    with probe.camera(compressed=True) as camera, camera.playing(_jpegs(bench.crowd), RATE_HZ):
+        probe.people.wait(lambda message: message.people, 600)
+        seen_s = time.time()
+        first_s = ros.until(probe.tracks.arrivals)[0][0]
+        probe.diagnosis("language", lambda status: status["state"] == "ready", 600)
+    yield "Start to first message", f"{first_s - started_s:.1f} s", "15 s"
+    yield "Start to first person", f"{seen_s - started_s:.1f} s", ""
+    yield "Start to all models ready", f"{time.time() - started_s:.0f} s", ""
+
+
+def stop(bench: Bench) -> Iterator[Row]:
+    """Time Ctrl-C, until the last process has gone."""
+    family, pressed_s = bench.node.family(), time.time()
+    bench.node.interrupt()
+    ros.until(lambda: not any(map(ros.is_running, family)))
+    yield "Ctrl-C to the last process's end", f"{time.time() - pressed_s:.1f} s", "3 s"
+
+
+def latency(bench: Bench) -> Iterator[Row]:
+    """Stream the crowd while a sentence keeps the LVLM busy."""
+    probe = bench.probe
+    for name, encode in (("JPEG", ros.jpeg), ("raw", ros.raw), ("JPEG + debug image", ros.jpeg)):
+        probe.people.wait(lambda message: message.state == People.STALE)
+        frames = cycle(_back_and_forth([encode(image) for image in bench.crowd]))
+        drawn = "debug" in name and probe.listen("ormot/debug_image/compressed", CompressedImage)
+        with probe.camera(compressed=encode is ros.jpeg) as camera, camera.playing(frames, RATE_HZ):
+            probe.people.wait(lambda message: message.people, 120)
+            time.sleep(bench.seconds / 3)
+            probe.describe(f"the person who carries a sign that says {name}")
+            since_s = time.time()
+            time.sleep(bench.seconds)
+            rate, delays = _delivery(probe, since_s)
+            people = median(len(message.people) for message in probe.people.messages(since_s))
+            label = f"{name}, {people:.0f} people"
+            yield f"{label}: messages/s", f"{rate:.1f}", "14.8"
+            yield f"{label}: latency median, 99%", _percentiles(delays, 50, 99), "99% in 33 ms"
+            if drawn:
+                images = len(drawn.messages(since_s)) / (time.time() - since_s)
+                yield "Debug images/s", f"{images:.1f}", ""
+                yield (
+                    "Service reply: median, worst",
+                    _percentiles(_replies(probe), 50, 100),
+                    "100 ms",
+                )
+                probe.node.destroy_subscription(drawn.subscription)
+    yield "Memory, PSS of all processes", f"{bench.node.pss_bytes() / 1e9:.2f} GB", "3 GB"
+
+
+def panoramas(bench: Bench) -> Iterator[Row]:
+    """Loop the last seven panoramas, and wait for each sentence to be right for a whole loop."""
+    probe, scene = bench.probe, bench.panoramas
+    frames = list(open_source(scene.path).frames())[-7:]
+    ring = Ring.of(frames[0].image)
+    loop = [frame for frame in _back_and_forth(frames) for _ in range(5)]
+    messages = {frame.index: ros.jpeg(frame.image) for frame in frames}
+    probe.people.wait(lambda message: message.state == People.STALE)
+    with probe.camera(compressed=True) as camera:
+        camera.wait_for_subscriber()
+        since_s = time.time()
+        for annotation in scene.annotations:
+            labelled = annotation.scored_frames or frozenset()
+            if annotation.tracks and annotation.tracks.keys() != labelled:
+                continue
+            probe.describe(annotation.description)
+            asked_s, right = time.time(), False
+            while not right and time.time() - asked_s < 2 * bench.seconds:
+                loop_s = time.time()
+                stamps = camera.play((messages[frame.index] for frame in loop), RATE_HZ)
+                time.sleep(1 / RATE_HZ)
+                shown = {
+                    s: f.index for s, f in zip(stamps, loop, strict=True) if f.index in labelled
+                }
+                verdicts = [
+                    _exact(message, annotation, shown[ros.stamp_ns(message)], ring)
+                    for message in probe.people.messages(loop_s)
+                    if ros.stamp_ns(message) in shown
+                ]
+                right = bool(verdicts) and all(verdicts)
+            result = f"{time.time() - asked_s:.0f} s" if right else "never"
+            yield f"Panoramas: right for a whole loop, {annotation.description!r}", result, "60 s"
+        rate, delays = _delivery(probe, since_s)
+    yield "Panoramas: messages/s", f"{rate:.1f}", "14"
+    yield "Panoramas: latency median, 95%", _percentiles(delays, 50, 95), "95% in 66 ms"
+
+
+def sentence(bench: Bench) -> Iterator[Row]:
+    """Change the sentence every few seconds to one whose people are already in view."""
+    delays = [delay for scene in bench.videos for delay in _trials(bench.probe, scene)]
+    missed = f"{delays.count(math.inf)} of {len(delays)} not within {TRIAL_S:g} s"
+    result = f"{median(delays):.1f} s ({missed})" if delays else "no trials"
+    yield "New sentence to first right track: median", result, "2 s"
+
+
+def accuracy(bench: Bench) -> Iterator[Row]:
+    """Play each video once for each of its most labelled sentences, then run them offline."""
+    engine = OfflineEngine(profiles.load("cpu"))
+    scores: dict[str, list[tuple[Score, Score]]] = {}
+    for scene in bench.videos:
+        chosen = scene.annotations[: bench.sentences]
+        live = [live_score(bench.probe, scene, annotation) for annotation in chosen]
+        found: list[Tracks] = [{} for _ in chosen]
+        for result in engine.run(scene.frames(), [one.description for one in chosen]):
+            for tracks, answer in zip(found, result.answers, strict=True):
+                tracks[result.index] = {person.id: person.box for person in answer.referred}
+        scores[scene.path.stem] = list(zip(live, map(scene.score, chosen, found), strict=True))
+    scores["pooled"] = [pair for pairs in scores.values() for pair in pairs]
+    for name, pairs in scores.items():
+        live_hota, offline = (pool(side)["HOTA"] for side in zip(*pairs, strict=True))
+        share = f"{live_hota / offline:.0%}" if offline else "no share"
+        label = f"Live HOTA / offline, {name}, {len(pairs)} sentences"
+        yield label, f"{live_hota:.1f} / {offline:.1f} = {share}", "80%"
+
+
+SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    section.__name__: section for section in (latency, panoramas, sentence, accuracy)
+}
+
+
+def main() -> None:
+    """Start one node, and run the chosen sections on it."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="holds referring/ and jrdb/")
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--seconds", type=float, default=30, help="length of a latency run")
+    parser.add_argument("--sentences", type=int, default=2, help="for each video, in accuracy")
+    parser.add_argument("--frames", type=int, help="play only so many of each video")
+    parser.add_argument(
+        "--stock-dds", action="store_true", help="publish without config/fastdds.xml"
+    )
+    arguments = parser.parse_args()
+    if not arguments.stock_dds:
+        allow_large_images()
+    scenes = read_scenes(arguments.data, arguments.frames)
+    folder = next(scene for scene in scenes if scene.path.is_dir())
+    videos = [scene for scene in scenes if scene.path.is_file()]
+    crowd = _crowd(arguments.data)
+    keep_dds_private()
+    rows: list[Row] = []
+    started_s = time.time()
+    try:
+        with ros.Probe() as probe, ros.NodeProcess(probe.namespace) as node:
+            bench = Bench(
+                probe, node, crowd, folder, videos, arguments.seconds, arguments.sentences
+            )
+            rows += start(bench, started_s)
+            for name in arguments.only:
+                rows += SECTIONS[name](bench)
+            rows += stop(bench)
+    finally:
+        print(tabulate(rows, ("measure", "result", "target"), tablefmt="github"))
+
+
+def _crowd(data: Path) -> list[Image]:
+    """Turn the crowded panorama, as a robot would, so that nothing in it stands still."""
+    folder = next((data / "jrdb").glob("*/images/image_stitched/*"))
+    image = next(open_source(folder).frames()).image
+    return [np.roll(image, 4 * step, axis=1) for step in range(30)]
+
+
+def _jpegs(images: Sequence[Image]) -> Iterator[CompressedImage]:
+    return cycle(map(ros.jpeg, _back_and_forth(images)))
+
+
+def _back_and_forth(items: Sequence[Any]) -> list[Any]:
+    return [*items, *items[-2:0:-1]]
+
+
+def _delivery(probe: ros.Probe, since_s: float) -> tuple[float, Floats]:
+    """Give the rate of ~/tracks, and the time from each frame's sending to its answer's arrival."""
+    delays = [at - ros.stamp_ns(message) / 1e9 for at, message in probe.tracks.arrivals(since_s)]
+    times = [at for at, _ in probe.tracks.arrivals(since_s)]
+    return (len(times) - 1) / (times[-1] - times[0]), np.array(delays)
+
+
+def _replies(probe: ros.Probe) -> Floats:
+    delays = []
+    for number in range(20):
+        time.sleep(0.11)
+        asked_s = time.perf_counter()
+        probe.describe(f"the person with {number} bags")
+        delays.append(time.perf_counter() - asked_s)
+    return np.array(delays)
+
+
+def _percentiles(delays_s: Floats, *percents: float) -> str:
+    return ", ".join(f"{1000 * value:.0f}" for value in np.percentile(delays_s, percents)) + " ms"
+
+
+def _hits(message: People, annotation: Annotation, index: int, ring: Ring) -> int:
+    truth = as_boxes(list(annotation.tracks.get(index, {}).values()))
+    found = as_boxes(list(ros.referred(message).values()))
+    return int((ring.iou(truth, found) >= SAME_PERSON_IOU).any(axis=1).sum())
+
+
+def _exact(message: People, annotation: Annotation, index: int, ring: Ring) -> bool:
+    wanted = len(annotation.tracks.get(index, {}))
+    if not wanted:
+        return bool(message.state == People.NO_MATCH)
+    return _hits(message, annotation, index, ring) == len(ros.referred(message)) == wanted
+
+
+def _trials(probe: ros.Probe, scene: Scene) -> Iterator[float]:
+    """Ask each time for the least used of the sentences that mean someone all through the trial."""
+    length, before = (round(seconds * scene.rate_hz) for seconds in (TRIAL_S, IN_VIEW_BEFORE_S))
+    trials: list[tuple[int, Annotation, float, int]] = []
+
+    def images() -> Iterator[Image]:
+        for frame in scene.frames():
+            if frame.index and frame.index % length == 0:
+                span = set(range(frame.index - before, frame.index + length))
+                used = Counter(trial[1].path for trial in trials)
+                fit = [one for one in scene.annotations if span <= one.tracks.keys()]
+                if fit := [one for one in fit if not trials or one is not trials[-1][1]]:
+                    chosen, asked_s = min(fit, key=lambda one: used[one.path]), time.time()
+                    revision = probe.describe(chosen.description).revision
+                    trials.append((frame.index, chosen, asked_s, revision))
+            yield frame.image
+
+    probe.describe("")
+    ring = Ring.of(next(scene.frames()).image)
+    answers = play(probe, images(), scene.rate_hz)
+    for first, annotation, asked_s, revision in trials:
+        times = (
+            answer[0] - asked_s
+            for index, answer in islice(enumerate(answers), first, first + length)
+            if answer and answer[1].revision == revision
+            if _hits(answer[1], annotation, index, ring)
+        )
+        yield next(times, math.inf)
+
+
+if __name__ == "__main__":
+    main()
