@@ -41,6 +41,9 @@ def keep_cuda_torch() -> Path | None:
 
     PyPI's build does not run on every GPU, and a Jetson's is also bound to its own NumPy.
     """
+    constraints = VENV / "cuda-torch.txt"
+    if constraints.exists():
+        return constraints
     spec = importlib.util.find_spec("torch")
     if Path(sys.prefix) == VENV or not (spec and spec.origin):
         return None
@@ -52,7 +55,6 @@ def keep_cuda_torch() -> Path | None:
         sys.exit(f"{sys.executable} has a CUDA torch but no {error.name}: install one that matches")
     print("Keeping", ", ".join(kept), flush=True)
     (SITE_PACKAGES / "cuda-torch.pth").write_text(f"{Path(spec.origin).parents[1]}\n")
-    constraints = VENV / "cuda-torch.txt"
     constraints.write_text("\n".join(kept))
     return constraints
 

@@ -16,8 +16,8 @@ SENTENCE = "the woman in a red jacket"
 
 def copy_source(destination):
     """Copy the checkout as it stands, without what was built in it."""
-    built = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "log", "out")
-    return shutil.copytree(ROOT, destination, ignore=built)
+    built = (".*", "__pycache__", "*.egg-info", "build", "dist", "install", "log", "out")
+    return shutil.copytree(ROOT, destination, ignore=shutil.ignore_patterns(*built))
 
 
 def run(*command, **options):
@@ -45,11 +45,12 @@ def running(*command, **options):
 
 def write_bag(path, seconds):
     """Write a ROS 1 bag with JRDB's topics, which holds still on a frame that shows SENTENCE."""
-    write_jrdb_bag(path, pedestrian_frames(450, 451) * 5 * seconds, rate_hz=5)
-    return path
+    (frame,) = pedestrian_frames(450, 451)
+    # Cut to a strip, since the panorama is told from the single cameras by its shape.
+    return write_jrdb_bag(path, [frame[160:480]] * 5 * seconds, rate_hz=5)
 
 
 def is_her_alone(tracks):
     """Tell whether a Detection2DArray holds just the woman of that frame."""
     centres = [detection.bbox.center.position for detection in tracks.detections]
-    return len(centres) == 1 and abs(centres[0].x - 575) < 20 and abs(centres[0].y - 292) < 30
+    return len(centres) == 1 and abs(centres[0].x - 575) < 20 and abs(centres[0].y - 132) < 30
