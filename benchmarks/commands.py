@@ -12,9 +12,9 @@ from typing import TypeAlias
 
 from tabulate import tabulate
 
-from benchmarks.probe import keep_dds_private
 from benchmarks.samples import PANORAMA, RATE_HZ, crowd, footage, jpeg, write_bag, write_dataset
 from benchmarks.timing import ormot, seconds
+from examples.loopback import keep_dds_private
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.io.drawing import draw
 from ormot_ros.io.images import decode
