@@ -79,10 +79,6 @@ def _figures(entry: dict[str, Any]) -> list[str]:
 
 
 def _table(rows: list[list[str]], names: Sequence[str], figures: Sequence[str]) -> str:
-    return tabulate(
-        rows,
-        [*names, *figures],
-        tablefmt="github",
-        disable_numparse=True,
-        colalign=["left"] * len(names) + ["right"] * len(figures),
-    )
+    sides = ["left"] * len(names) + ["right"] * len(figures)
+    headers = [*names, *figures]
+    return str(tabulate(rows, headers, tablefmt="github", disable_numparse=True, colalign=sides))
