@@ -12,8 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers as tf
+import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+
+# Its constructors take more than their annotations admit.
+tf: Any = transformers
 
 _END = "<|im_end|>"
 _START = "<|assistant|>"

@@ -6,8 +6,11 @@ from typing import Any
 
 import open_clip
 import torch
-import transformers as tf
+import transformers
 from safetensors.torch import save_model
+
+# Its constructors take more than their annotations admit.
+tf: Any = transformers
 
 PEOPLE_PER_TILE = 5
 _SIZE = (0.14, 0.6)

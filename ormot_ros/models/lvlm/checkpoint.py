@@ -43,7 +43,7 @@ def load_checkpoint(settings: LvlmSettings, runtime: Runtime) -> tuple[Any, Any]
         ) from error
     except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
         raise OrmotError(f"cannot load {settings.model}: {first_line(error)}") from error
-    return model.eval(), processor
+    return model, processor
 
 
 def first_line(error: Exception) -> str:

@@ -24,7 +24,7 @@ _CROP_TOKENS = 64
 
 def pixels(corners: Floats, shown: Size) -> Floats:
     """Read pixels of the image as the model saw it, after resizing."""
-    return corners / np.tile(shown, 2)
+    return np.asarray(corners / np.tile(shown, 2))
 
 
 def thousandths(corners: Floats, shown: Size) -> Floats:
