@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 from rcl_interfaces.srv import GetParameters
-from support.installs import SENTENCE, copy_source, is_her_alone, run, running, write_bag
+from support.installs import SENTENCE, copy_source, is_at_her, is_her_alone, run, running, write_bag
 
 from benchmarks.probe import Probe
 
@@ -63,10 +63,11 @@ def test_ros2_replays_a_jrdb_bag_sets_the_sentence_and_echoes_the_tracks(workspa
             call = ("ros2", "service", "call", f"{node}/set_description")
             request = ("ormot_ros/srv/SetDescription", f"{{description: '{SENTENCE}'}}")
             assert "success=True" in run(*call, *request, **workspace)
-            (her,) = probe.tracks.wait(is_her_alone, timeout_s=300).detections
+            probe.tracks.wait(is_her_alone, timeout_s=300)
             echo = ("ros2", "topic", "echo", "--no-daemon", "--once", "--filter", "m.detections")
             echoed = run(*echo, f"{node}/tracks", "vision_msgs/msg/Detection2DArray", **workspace)
-    assert next(yaml.safe_load_all(echoed))["detections"][0]["id"] == her.id
+    (detection,) = next(yaml.safe_load_all(echoed))["detections"]
+    assert is_at_her(**detection["bbox"]["center"]["position"])
     assert process.returncode == 0
 
 

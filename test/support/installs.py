@@ -50,7 +50,12 @@ def write_bag(path, seconds):
     return write_jrdb_bag(path, [frame[160:480]] * 5 * seconds, rate_hz=5)
 
 
+def is_at_her(x, y):
+    """Tell whether a point is the centre of the woman in that frame."""
+    return abs(x - 575) < 20 and abs(y - 132) < 30
+
+
 def is_her_alone(tracks):
-    """Tell whether a Detection2DArray holds just the woman of that frame."""
+    """Tell whether a Detection2DArray holds just her."""
     centres = [detection.bbox.center.position for detection in tracks.detections]
-    return len(centres) == 1 and abs(centres[0].x - 575) < 20 and abs(centres[0].y - 132) < 30
+    return len(centres) == 1 and is_at_her(centres[0].x, centres[0].y)
