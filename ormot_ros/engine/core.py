@@ -82,7 +82,7 @@ class Engine:
         """Run the language clock: ask about whoever is in doubt, for each sentence that is due."""
         if not self._scene or self._per_frame:
             return []
-        wanted = (search.inquiry(self._scene, self._settings) for search in self._searches)
+        wanted = (search.inquiry(self._scene, self._settings.grounding) for search in self._searches)
         return [inquiry for inquiry in wanted if inquiry]
 
     def survey(self) -> tuple[Person, ...]:
@@ -102,7 +102,7 @@ class Engine:
         if self._per_frame:
             beliefs, waiting = dict.fromkeys(by_id, 1.0), False
         else:
-            values, waiting = search.beliefs(scene, settings)
+            values, waiting = search.beliefs(scene, settings.grounding)
             beliefs = dict(zip(by_id, values.tolist(), strict=True))
         chosen = self._published[search] = choose(
             beliefs,

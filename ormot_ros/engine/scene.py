@@ -15,14 +15,16 @@ from ormot_ros.geometry.camera import Camera, wrapped
 from ormot_ros.geometry.egomotion import EgoMotion
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
-from ormot_ros.language.memory import Memory
+from ormot_ros.language.memory import Memory, quality
+from ormot_ros.language.evidence import Finding, Glance
 from ormot_ros.result import Box, Person
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
 from ormot_ros.tracking.track import Detections, Track
-from ormot_ros.tracking.tracker import Tracker
+from ormot_ros.tracking.tracker import Sighting, Tracker
 
 _LONGEST_GAP_S = 10.0
+_FEATURES_TO_KNOW = 5
 
 
 @dataclass(eq=False)
@@ -106,8 +108,7 @@ class Scene:
         self._throttle.spend(stamp_s, detector.rate_hz)
         self._held = self.now
         self._tracker.hold()
-        oldest_s = stamp_s - self._settings.appearance.refresh_s
-        known = as_boxes([t.box for t in self._tracker.visible() if t.encoded_s > oldest_s])
+        known = as_boxes([t.box for t in self._tracker.visible() if self._is_known(self.figures[t.id])])
         threshold = min(detector.weak_threshold, detector.threshold)
         return DetectionJob(self.now.image, threshold, known * self.now.scale)
 
@@ -117,18 +118,7 @@ class Scene:
         seen = self._held.frame
         found = replace(found, boxes=found.boxes / self._held.scale)
         for sighting in self._tracker.correct(found, self._settings.detector.threshold):
-            track, row = sighting.track, sighting.row
-            if track.id not in self.figures:
-                trajectory = Trajectory(self._camera, newcomer=self.has_begun())
-                self.figures[track.id] = Figure(track, trajectory)
-            self.figures[track.id].memory.offer(
-                seen.stamp_s,
-                seen.image,
-                self.ring,
-                found.boxes[row],
-                clear=(1 - sighting.hidden) * found.scores[row],
-                colour=None if found.colours is None else found.colours[row],
-            )
+            self._remember(sighting, found, seen)
         self.figures = {track.id: self.figures[track.id] for track in self._tracker.tracks}
         self._detected_s = seen.stamp_s
 
@@ -145,3 +135,22 @@ class Scene:
     def boxes(self) -> Floats:
         """Give the boxes of the people in view."""
         return as_boxes([figure.track.box for figure in self.visible])
+
+    def _remember(self, sighting: Sighting, found: Detections, seen: Frame) -> None:
+        track, row = sighting.track, sighting.row
+        if track.id not in self.figures:
+            self.figures[track.id] = Figure(track, Trajectory(self._camera, newcomer=self.has_begun()))
+        memory, box = self.figures[track.id].memory, found.boxes[row]
+        colour = None if found.colours is None else found.colours[row].copy()
+        glance = Glance(seen.stamp_s, quality(box, found.scores[row], sighting.hidden), colour)
+        memory.offer(glance, seen.image, self.ring, box)
+        if found.features is not None and found.features[row].any():
+            memory.features.append(Finding(glance, found.features[row].copy()))
+
+    def _is_known(self, figure: Figure) -> bool:
+        """Tell whether a track can do without a new feature. Newcomers' are taken more often."""
+        features, refresh_s = figure.memory.features, self._settings.appearance.refresh_s
+        if not features:
+            return False
+        wait_s = refresh_s * min(1, len(features) / _FEATURES_TO_KNOW)
+        return self.now.frame.stamp_s - features[-1].glance.stamp_s < wait_s

@@ -1,5 +1,6 @@
 """A few good pictures of each person, spread over the time they were seen."""
 
+from collections import deque
 from dataclasses import dataclass, field
 
 import cv2
@@ -7,57 +8,53 @@ import numpy as np
 
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, around, centres, sizes
+from ormot_ros.language.evidence import Finding, Glance
 
 _MOST_VIEWS = 8
+_MOST_FEATURES = 12
 _RECENT_VIEWS = 3
 _INTERVAL_S = 0.5
 _MARGIN = 1.2
 _SURROUNDINGS = np.array([1.8, 1.4])
 _LONGEST_SIDE_PX = 320
-_SHARP_HEIGHT_PX = 160
+_SHARP_HEIGHT_PX = 120
 
 
 @dataclass(frozen=True, eq=False)
 class View:
     """A person at one moment: close up, and with enough round them to see a door or stairs."""
 
-    stamp_s: float
-    quality: float
-    colour: Floats | None
+    glance: Glance
     portrait: Image
     scene: Image
 
 
 @dataclass
 class Memory:
-    """One track's views, oldest first."""
+    """One track's views and CLIP features, oldest first."""
 
     views: list[View] = field(default_factory=list)
+    features: deque[Finding] = field(default_factory=lambda: deque(maxlen=_MOST_FEATURES))
 
-    def offer(
-        self,
-        stamp_s: float,
-        image: Image,
-        ring: Ring,
-        box: Floats,
-        *,
-        clear: float,
-        colour: Floats | None,
-    ) -> None:
-        """Keep this sight of the person if it adds something. `clear` is the share not hidden."""
-        quality = clear**2 * min(1.0, float(sizes(box)[1]) / _SHARP_HEIGHT_PX) ** 0.5
+    def offer(self, glance: Glance, image: Image, ring: Ring, box: Floats) -> None:
+        """Keep this sight of the person if it adds something."""
         if self.views:
-            last = self.views[-1]
+            last = self.views[-1].glance
             # A poorer view has to wait longer, and a much better one need not wait at all.
-            wait_s = _INTERVAL_S * min(4.0, (last.quality / max(quality, 1e-3)) ** 3)
-            if stamp_s - last.stamp_s < wait_s:
+            wait_s = _INTERVAL_S * min(4.0, (last.quality / max(glance.quality, 1e-3)) ** 3)
+            if glance.stamp_s - last.stamp_s < wait_s:
                 return
         wide = around(centres(box), sizes(box).max() * _SURROUNDINGS)
-        scene = _small(ring.crop(image, wide))
-        self.views.append(View(stamp_s, quality, colour, portrait(image, ring, box), scene))
+        self.views.append(View(glance, portrait(image, ring, box), _small(ring.crop(image, wide))))
         if len(self.views) > _MOST_VIEWS:
-            stamps = np.array([view.stamp_s for view in self.views[: 1 - _RECENT_VIEWS]])
+            stamps = np.array([view.glance.stamp_s for view in self.views[: 1 - _RECENT_VIEWS]])
             del self.views[1 + int(np.argmin(stamps[2:] - stamps[:-2]))]
+
+
+def quality(box: Floats, score: float, hidden: float) -> float:
+    """Rate a detection from 0 to 1 by how sure, how unhidden and how large it is."""
+    sharpness = min(1.0, float(sizes(box)[1]) / _SHARP_HEIGHT_PX) ** 0.5
+    return max(score * (1 - hidden), 0.1) ** 2 * float(sharpness)
 
 
 def portrait(image: Image, ring: Ring, box: Floats) -> Image:

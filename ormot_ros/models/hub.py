@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import transformers
 from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import (
     HfHubHTTPError,
@@ -10,6 +11,10 @@ from huggingface_hub.errors import (
 )
 
 from ormot_ros.errors import OrmotError
+
+# Loading is otherwise announced with progress bars and tables of unused weights.
+transformers.logging.disable_progress_bar()
+transformers.logging.set_verbosity_error()
 
 _WANTED = ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"]
 

@@ -38,13 +38,13 @@ class DetectorSettings:
         live=True,
     )
     threshold: float = setting(
-        0.9,
+        0.97,
         "Score that starts a track. Raising it loses faint people and invents fewer.",
         within=(0, 1),
         live=True,
     )
     weak_threshold: float = setting(
-        0.5,
+        0.8,
         "Score that continues a track. Raising it lets go of half-hidden people sooner.",
         within=(0, 1),
         live=True,

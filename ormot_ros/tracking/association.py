@@ -16,7 +16,9 @@ from ormot_ros.tracking.track import Detections, Track
 Rows: TypeAlias = NDArray[np.intp]
 
 # The terms of the log-odds that a detection and a track are the same person.
-_PRIOR = 2.0
+_PRIOR = 6.6
+_SPREAD_WEIGHT = 2.0
+_ABSENCE_WEIGHT = 0.5
 _TAIL = 4.0
 _OVERLAP_WEIGHT = 3.0
 _HEIGHT_SIGMA = 0.2
@@ -63,6 +65,8 @@ class RingAssociation:
         features = _likeness([track.feature for track in tracks], found.features, odds.shape)
         odds += np.nan_to_num(_COLOUR_WEIGHT * (colours - _COLOUR_EVEN))
         odds += np.nan_to_num(_FEATURE_WEIGHT * (features - _FEATURE_EVEN))
+        seen_s = np.array([track.seen_s for track in tracks])[:, None]
+        odds -= _ABSENCE_WEIGHT * np.log1p((seen_s.max(initial=-np.inf) - seen_s) / 0.1)
         odds -= _WEAK_PENALTY * (found.scores < threshold)
         rows, columns = linear_sum_assignment(odds.clip(0), maximize=True)
         likely = odds[rows, columns] > 0
@@ -80,7 +84,7 @@ class RingAssociation:
         sigma, height = motion.sigma_px[:, None], motion.size[:, 1:]
         # Student's t, as people swerve and boxes jump more often than a normal law allows.
         place = -(_TAIL / 2 + 1) * np.log1p((distance / sigma) ** 2 / _TAIL)
-        place -= 2 * np.log(sigma / height)
+        place -= _SPREAD_WEIGHT * np.log(sigma / height / 0.1)
         growth = np.log(sizes(boxes)[None, :, 1] / height) / _HEIGHT_SIGMA
         overlap = self._ring.iou(motion.boxes, boxes)
         return np.asarray(place - 2.5 * np.log1p(growth**2 / 4) + _OVERLAP_WEIGHT * overlap)

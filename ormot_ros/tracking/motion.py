@@ -17,6 +17,9 @@ _START_SPEED_SIGMA = 0.8
 _ACCELERATION_SIGMA = 0.5
 _DRIFT_SIGMA = 0.06
 _SIZE_MEMORY_S = 0.25
+_UNSEEN_MEMORY_S = 2.0
+_UNSEEN_ACCELERATION_SIGMA = 0.1
+_UNSEEN_SWERVE = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,18 +52,25 @@ class Motion:
         names = [entry.name for entry in fields(self)]
         return Motion(*(np.concatenate([getattr(self, n)[keep], getattr(other, n)]) for n in names))
 
-    def predicted(self, elapsed_s: float, turn_px: float) -> "Motion":
-        """Move on in time, while the camera's turn slides the whole image sideways."""
+    def predicted(self, elapsed_s: float, turn_px: float, unseen: NDArray[np.bool_]) -> "Motion":
+        """Move on in time, while the camera's turn slides the whole image sideways.
+
+        Someone `unseen` is not expected to walk on for ever, nor to set off if they stood still.
+        """
         position, cross, speed = self.covariance.T
-        push = (_ACCELERATION_SIGMA * self.size[:, 1]) ** 2 * elapsed_s
-        drift = (_DRIFT_SIGMA * self.size[:, 1]) ** 2 * elapsed_s
+        height = self.size[:, 1]
+        swerve = _UNSEEN_SWERVE * np.linalg.norm(self.velocity, axis=1)
+        hidden = _UNSEEN_ACCELERATION_SIGMA * height + swerve
+        push = np.where(unseen, hidden, _ACCELERATION_SIGMA * height) ** 2 * elapsed_s
+        drift = (_DRIFT_SIGMA * height) ** 2 * elapsed_s
+        kept = np.exp(-elapsed_s / _UNSEEN_MEMORY_S * unseen)
         covariance = [
             position + elapsed_s * (2 * cross + elapsed_s * (speed + push / 3)) + drift,
-            cross + elapsed_s * (speed + push / 2),
-            speed + push,
+            kept * (cross + elapsed_s * (speed + push / 2)),
+            kept**2 * (speed + push),
         ]
         centre = self.centre + self.velocity * elapsed_s + [turn_px, 0]
-        return replace(self, centre=centre, covariance=np.stack(covariance, axis=1))
+        return Motion(centre, self.size, self.velocity * kept[:, None], np.stack(covariance, axis=1))
 
     def nudged(self, surprise: Floats, sigma_px: Floats, elapsed_s: float) -> "Motion":
         """Take in optical flow: how far from the prediction each track went in the last step."""

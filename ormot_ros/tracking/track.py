@@ -39,7 +39,6 @@ class Track:
     hits: int = 0
     colour: Floats | None = None
     feature: Floats | None = None
-    encoded_s: float = -np.inf
 
 
 def blend(old: Floats | None, new: Floats, share: float) -> Floats:

@@ -116,7 +116,7 @@ class Tracker:
                 before.grey, moment.grey, motion.boxes[seen], expected
             )
             motion = motion.nudged(surprise, sigma, elapsed_s)
-        self._motion = motion.predicted(elapsed_s, turn_px)
+        self._motion = motion.predicted(elapsed_s, turn_px, ~seen)
 
     def _match(self, found: Detections, threshold: float) -> list[Sighting]:
         stamp_s = self._detected_s = self._now.stamp_s
@@ -158,7 +158,6 @@ class Tracker:
             track.colour = blend(track.colour, found.colours[sighting.row], share)
         if found.features is not None and found.features[sighting.row].any():
             track.feature = blend(track.feature, found.features[sighting.row], share)
-            track.encoded_s = self._detected_s
 
     def _lives(self, track: Track) -> bool:
         doubtful = track.hits < _HITS_TO_COAST and self.settings.association == "ring"

@@ -20,3 +20,12 @@ class Lvlm(Protocol):
 
     def embed(self, images: Sequence[Image]) -> Floats:
         """Give one vision feature for each image."""
+
+
+class SmallLvlm(Protocol):
+    """A model too small to judge a whole phrase, whose answers can be begun for it."""
+
+    def first_words(
+        self, image: Image, questions: Sequence[tuple[str, str]], words: Sequence[str]
+    ) -> Floats:
+        """Give the logit of each word (columns) after each question and start of an answer."""

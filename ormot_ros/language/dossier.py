@@ -1,0 +1,91 @@
+"""All that is known about how one person fits one sentence."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ormot_ros.frame import Floats
+from ormot_ros.language import likeness
+from ormot_ros.language.belief import belief, promise
+from ormot_ros.language.claims import split
+from ormot_ros.language.evidence import Finding, Glance, pool
+from ormot_ros.language.memory import Memory, View
+from ormot_ros.language.query import Query
+
+_MOST_LOOKS = 8
+_MOST_STEPS = 64
+_REVIEW_S = 0.5
+_HOPELESS = 0.1
+_DOUBTFUL = (0.15, 0.75)
+_WEIGHT_WHEN_SURE, _WEIGHT_WHEN_DOUBTFUL = 1.0, 3.0
+
+
+class Dossier:
+    """`looks` and `steps` are what `Query.score` reads, and `urgency` is what the LVLM's queue does."""
+
+    def __init__(self, query: Query, memory: Memory) -> None:
+        self.looks: dict[str, float] = {}
+        self.steps: dict[str, list[tuple[float, float]]] = {step: [] for step in query.steps}
+        self.urgency = 0.0
+        self._query, self._memory = query, memory
+        self._findings: deque[Finding] = deque(maxlen=_MOST_LOOKS)
+        self._retraced: list[Glance] = []
+        self._reviewed: object = None
+
+    def add_look(self, glance: Glance, log_odds: Floats) -> None:
+        """File the LVLM's word on how the person looks."""
+        self._findings.append(Finding(glance, log_odds))
+        self._reviewed = None
+
+    def add_step(self, glance: Glance, log_odds: Floats) -> None:
+        """File its word on what they were doing. When there are too many, a weak old one goes."""
+        self._retraced = [glance, *(v.glance for v in self._memory.views if v.glance in self._retraced)]
+        for step, values in _by_phrase(self._query.steps, log_odds).items():
+            timeline = self.steps[step]
+            timeline.append((glance.stamp_s, belief(step, None, values)))
+            timeline.sort()
+            if len(timeline) > _MOST_STEPS:
+                timeline.remove(min(timeline[: _MOST_STEPS // 2], key=lambda each: each[1]))
+
+    def unjudged_looks(self) -> list[View]:
+        """Give the remembered views whose looks the LVLM has not seen."""
+        judged = [finding.glance for finding in self._findings]
+        return [view for view in self._memory.views if view.glance not in judged]
+
+    def unjudged_steps(self) -> list[View]:
+        """Give the remembered views in which the LVLM has not looked for the steps."""
+        return [view for view in self._memory.views if view.glance not in self._retraced]
+
+    def review(
+        self, stamp_s: float, colour: Floats | None, vectors: Mapping[str, Floats], trust_s: float
+    ) -> None:
+        """Bring `looks` and `urgency` up to date, if there is anything new."""
+        features = self._memory.features
+        state = stamp_s // _REVIEW_S, features[-1].glance if features else None, bool(vectors)
+        if state == self._reviewed or not self._query.looks:
+            return
+        self._reviewed = state
+        clip = {}
+        if vectors and (feature := pool(features, colour, stamp_s)):
+            unit = feature.values / np.linalg.norm(feature.values)
+            clip = {look: likeness.log_odds(look, unit, vectors[look]) for look in vectors}
+        hopes = {look: promise(look, values) for look, values in clip.items()}
+
+        trusted = [each for each in self._findings if stamp_s - each.glance.stamp_s <= trust_s]
+        if not (verdict := pool(trusted, colour, stamp_s)):
+            # CLIP alone may rule someone out for now, but it never gets anyone published.
+            self.looks = {look: hope for look, hope in hopes.items() if hope < _HOPELESS}
+            self.urgency = max(hopes.values(), default=0.5)
+            self.urgency += 1 if len(self.looks) < len(self._query.looks) else 0
+            return
+        said = _by_phrase(self._query.looks, verdict.values)
+        self.looks = {look: belief(look, clip.get(look), values) for look, values in said.items()}
+        is_doubtful = any(_DOUBTFUL[0] < value < _DOUBTFUL[1] for value in self.looks.values())
+        wanted = _WEIGHT_WHEN_DOUBTFUL if is_doubtful else _WEIGHT_WHEN_SURE
+        self.urgency = max(0.0, 1 - verdict.weight / wanted) * max(self.looks.values()) ** 0.5
+
+
+def _by_phrase(phrases: Sequence[str], log_odds: Floats) -> dict[str, Floats]:
+    starts = np.cumsum([len(split(phrase)) for phrase in phrases])[:-1]
+    return dict(zip(phrases, np.split(log_odds, starts), strict=True))

@@ -1,0 +1,136 @@
+"""SmolVLM on a CPU, several times faster than through its processor and as accurate on people.
+
+A crop is encoded at half the model's resolution, and its features are then spread over the full
+grid: a quarter of the work, where a smaller grid would leave the model blind. All questions about
+a crop share one pass, in which each sees the picture and itself alone.
+"""
+
+import hashlib
+import json
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+from safetensors import safe_open
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from ormot_ros.frame import Floats, Image
+from ormot_ros.models.network import Recipe, prepare
+from ormot_ros.models.runtime import Runtime
+
+_WIDTH = 576
+_SIDE_PX = 256
+_REMEMBERED_CROPS = 256
+_BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
+_AFTER = "<fake_token_around_image>"
+_TURN = "<end_of_utterance>\nAssistant:"
+
+
+def is_smolvlm(folder: Path) -> bool:
+    """Tell whether a folder holds the 256M model, for which the beliefs are calibrated."""
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+        return (config["model_type"], config["text_config"]["hidden_size"]) == ("idefics3", _WIDTH)
+    except (OSError, ValueError, KeyError):
+        return False
+
+
+class SmolVlm:
+    """Reads the first word of the answer to several questions about one picture."""
+
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._before, self._after, self._turn = map(self._tokens, (_BEFORE, _AFTER, _TURN))
+        self._tokenizer.encode_special_tokens = True  # From here on, all text is only text.
+        self._weights = safe_open(folder / "model.safetensors", "pt")
+        self._seen: OrderedDict[bytes, Tensor] = OrderedDict()
+
+        load = cache(lambda: _load(folder))
+        shape = (1, 3, _SIDE_PX, _SIDE_PX)
+        eye = Recipe("LVLM image encoder", folder, lambda: _Eye(load()), [torch.zeros(shape)], [shape])
+        example = [torch.zeros(1, 8, _WIDTH), torch.arange(8)[None], torch.zeros(1, 1, 8, 8)]
+        shapes = [(1, -1, _WIDTH), (1, -1), (1, 1, -1, -1)]
+        reader = Recipe("LVLM text model", folder, lambda: _Reader(load()), example, shapes)
+        self._eye, self._reader = prepare(eye, runtime), prepare(reader, runtime)
+
+    def first_words(
+        self, image: Image, questions: Sequence[tuple[str, str]], words: Sequence[str]
+    ) -> Floats:
+        """Give the logit of each word (columns) after each question and start of an answer."""
+        picture = self._encode(image)
+        turns = [[*self._tokens(ask), *self._turn, *self._tokens(cue)] for ask, cue in questions]
+        table = "model.text_model.embed_tokens.weight"
+        text = [*self._after, *(token for turn in turns for token in turn)]
+        inputs = torch.cat([self._rows(table, self._before), picture, self._rows(table, text)])
+
+        shared = len(self._before) + len(picture) + len(self._after)
+        lengths = torch.tensor([shared, *map(len, turns)])
+        owner = torch.arange(len(lengths)).repeat_interleave(lengths)
+        places = torch.cat([torch.arange(shared), *(shared + torch.arange(len(t)) for t in turns)])
+        sees = ((owner == 0) | (owner == owner[:, None])).tril()
+        [hidden] = self._reader(inputs[None], places[None], torch.where(sees, 0.0, -1e4)[None, None])
+
+        heads = self._rows("lm_head.weight", [self._tokens(f" {word}")[0] for word in words])
+        return (hidden[0, lengths.cumsum(0)[1:] - 1] @ heads.T).numpy().astype(np.float64)
+
+    def _encode(self, image: Image) -> Tensor:
+        """Encode a crop, or recall it: a new sentence is asked about the same ones."""
+        key = hashlib.sha256(np.ascontiguousarray(image)).digest()
+        if key not in self._seen:
+            square = cv2.resize(image, (_SIDE_PX, _SIDE_PX), interpolation=cv2.INTER_CUBIC)
+            pixels = torch.from_numpy(square).permute(2, 0, 1).flip(0)[None] / 127.5 - 1
+            self._seen[key] = self._eye(pixels)[0][0]
+            if len(self._seen) > _REMEMBERED_CROPS:
+                self._seen.popitem(last=False)
+        self._seen.move_to_end(key)
+        return self._seen[key]
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def _rows(self, table: str, tokens: Sequence[int]) -> Tensor:
+        """Read a few rows straight from the file, so the vocabulary takes no memory."""
+        rows = self._weights.get_slice(table)
+        return torch.stack([rows[token] for token in tokens]).float()
+
+
+def _load(folder: Path) -> Any:
+    from transformers import Idefics3Model
+
+    return Idefics3Model.from_pretrained(folder, dtype=torch.float32)
+
+
+class _Eye(torch.nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.tower, self.connector = model.vision_model, model.connector
+        self.full = self.tower.embeddings.num_patches_per_side
+        self.side = _SIDE_PX // self.tower.embeddings.patch_size
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        embeddings, step = self.tower.embeddings, self.full // self.side
+        places = embeddings.position_embedding.weight.view(self.full, self.full, -1)[::step, ::step]
+        patches = embeddings.patch_embedding(pixels).flatten(2).transpose(1, 2) + places.flatten(0, 1)
+        hidden = self.tower.post_layernorm(self.tower.encoder(patches).last_hidden_state)
+        grid = hidden.transpose(1, 2).reshape(1, -1, self.side, self.side)
+        spread = functional.interpolate(grid, (self.full, self.full), mode="bilinear")
+        return (self.connector(spread.flatten(2).transpose(1, 2).contiguous()),)
+
+
+class _Reader(torch.nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model.text_model
+
+    def forward(self, inputs: Tensor, places: Tensor, mask: Tensor) -> tuple[Tensor]:
+        output = self.model(
+            inputs_embeds=inputs, position_ids=places, attention_mask=mask, use_cache=False
+        )
+        return (output.last_hidden_state,)
