@@ -3,10 +3,9 @@
 import argparse
 import math
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, repeat
 from pathlib import Path
 from statistics import median
 from typing import Any, TypeAlias
@@ -17,10 +16,17 @@ from sensor_msgs.msg import CompressedImage
 from tabulate import tabulate
 
 from benchmarks import probe as ros
-from benchmarks.scenes import Scene, live_score, play, read_scenes
+from benchmarks.scenes import (
+    TRIAL_S,
+    Scene,
+    is_exact,
+    live_score,
+    read_scenes,
+    sentence_delays,
+)
 from examples.loopback import keep_dds_private
 from ormot_ros.engine.offline import OfflineEngine
-from ormot_ros.evaluation.annotations import Annotation, Tracks
+from ormot_ros.evaluation.annotations import Tracks
 from ormot_ros.evaluation.metrics import Score, pool
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, as_boxes
@@ -31,9 +37,7 @@ from ormot_ros.settings import profiles
 Row: TypeAlias = tuple[str, str, str]
 
 RATE_HZ = 15
-SAME_PERSON_IOU = 0.5
-TRIAL_S = 7.0
-IN_VIEW_BEFORE_S = 2.0
+PEOPLE = 30
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Bench:
 
     probe: ros.Probe
     node: ros.NodeProcess
-    crowd: list[Image]
+    crowd: Image
     panoramas: Scene
     videos: list[Scene]
     seconds: float
@@ -51,8 +55,8 @@ class Bench:
 
 def start(bench: Bench, started_s: float) -> Iterator[Row]:
     """Time the start, with the camera already running."""
-    probe = bench.probe
-    with probe.camera(compressed=True) as camera, camera.playing(_jpegs(bench.crowd), RATE_HZ):
+    probe, still = bench.probe, repeat(ros.jpeg(bench.crowd))
+    with probe.camera(compressed=True) as camera, camera.playing(still, RATE_HZ):
         probe.people.wait(lambda message: message.people, 600)
         seen_s = time.time()
         first_s = ros.until(probe.tracks.arrivals)[0][0]
@@ -72,10 +76,12 @@ def stop(bench: Bench) -> Iterator[Row]:
 
 def latency(bench: Bench) -> Iterator[Row]:
     """Stream the crowd while a sentence keeps the LVLM busy."""
-    probe = bench.probe
+    probe, crowd = bench.probe, _thickened(bench)
+    # The crowd turns, as it would for a robot, so that nothing in it stands still.
+    turning = [np.roll(crowd, 4 * step, axis=1) for step in range(30)]
     for name, encode in (("JPEG", ros.jpeg), ("raw", ros.raw), ("JPEG + debug image", ros.jpeg)):
         probe.people.wait(lambda message: message.state == People.STALE)
-        frames = cycle(_back_and_forth([encode(image) for image in bench.crowd]))
+        frames = cycle(_back_and_forth([encode(image) for image in turning]))
         drawn = "debug" in name and probe.listen("ormot/debug_image/compressed", CompressedImage)
         with probe.camera(compressed=encode is ros.jpeg) as camera, camera.playing(frames, RATE_HZ):
             probe.people.wait(lambda message: message.people, 120)
@@ -125,7 +131,7 @@ def panoramas(bench: Bench) -> Iterator[Row]:
                     s: f.index for s, f in zip(stamps, loop, strict=True) if f.index in labelled
                 }
                 verdicts = [
-                    _exact(message, annotation, shown[ros.stamp_ns(message)], ring)
+                    is_exact(message, annotation, shown[ros.stamp_ns(message)], ring)
                     for message in probe.people.messages(loop_s)
                     if ros.stamp_ns(message) in shown
                 ]
@@ -139,7 +145,7 @@ def panoramas(bench: Bench) -> Iterator[Row]:
 
 def sentence(bench: Bench) -> Iterator[Row]:
     """Change the sentence every few seconds to one whose people are already in view."""
-    delays = [delay for scene in bench.videos for delay in _trials(bench.probe, scene)]
+    delays = [delay for scene in bench.videos for delay in sentence_delays(bench.probe, scene)]
     missed = f"{delays.count(math.inf)} of {len(delays)} not within {TRIAL_S:g} s"
     result = f"{median(delays):.1f} s ({missed})" if delays else "no trials"
     yield "New sentence to first right track: median", result, "2 s"
@@ -187,7 +193,8 @@ def main() -> None:
     scenes = read_scenes(arguments.data, arguments.frames)
     folder = next(scene for scene in scenes if scene.path.is_dir())
     videos = [scene for scene in scenes if scene.path.is_file()]
-    crowd = _crowd(arguments.data)
+    crowded = next((arguments.data / "jrdb").glob("*/images/image_stitched/*"))
+    crowd = next(open_source(crowded).frames()).image
     keep_dds_private()
     rows: list[Row] = []
     started_s = time.time()
@@ -204,15 +211,23 @@ def main() -> None:
         print(tabulate(rows, ("measure", "result", "target"), tablefmt="github"))
 
 
-def _crowd(data: Path) -> list[Image]:
-    """Turn the crowded panorama, as a robot would, so that nothing in it stands still."""
-    folder = next((data / "jrdb").glob("*/images/image_stitched/*"))
-    image = next(open_source(folder).frames()).image
-    return [np.roll(image, 4 * step, axis=1) for step in range(30)]
-
-
-def _jpegs(images: Sequence[Image]) -> Iterator[CompressedImage]:
-    return cycle(map(ros.jpeg, _back_and_forth(images)))
+def _thickened(bench: Bench) -> Image:
+    """Repeat the panorama's busiest stretch until the node would see enough people in it."""
+    probe, ring = bench.probe, Ring.of(bench.crowd)
+    probe.people.wait(lambda message: message.state == People.STALE)
+    still = repeat(ros.jpeg(bench.crowd))
+    with probe.camera(compressed=True) as camera, camera.playing(still, RATE_HZ):
+        probe.people.wait(lambda message: message.people, 120)
+        time.sleep(3)
+        boxes = as_boxes([person.box for person in probe.people.wait().people])
+    for copies in range(1, 11):
+        width = math.ceil(ring.width / copies)
+        ends = (boxes[:, 0] - boxes[:, :1]) % ring.width + boxes[:, 2] - boxes[:, 0]
+        inside = (ends <= width).sum(axis=1)
+        if inside.max() * copies >= PEOPLE:
+            break
+    left = int(boxes[inside.argmax(), 0])
+    return np.tile(ring.columns(bench.crowd, left, left + width), (1, copies, 1))[:, : ring.width]
 
 
 def _back_and_forth(items: Sequence[Any]) -> list[Any]:
@@ -238,49 +253,6 @@ def _replies(probe: ros.Probe) -> Floats:
 
 def _percentiles(delays_s: Floats, *percents: float) -> str:
     return ", ".join(f"{1000 * value:.0f}" for value in np.percentile(delays_s, percents)) + " ms"
-
-
-def _hits(message: People, annotation: Annotation, index: int, ring: Ring) -> int:
-    truth = as_boxes(list(annotation.tracks.get(index, {}).values()))
-    found = as_boxes(list(ros.referred(message).values()))
-    return int((ring.iou(truth, found) >= SAME_PERSON_IOU).any(axis=1).sum())
-
-
-def _exact(message: People, annotation: Annotation, index: int, ring: Ring) -> bool:
-    wanted = len(annotation.tracks.get(index, {}))
-    if not wanted:
-        return bool(message.state == People.NO_MATCH)
-    return _hits(message, annotation, index, ring) == len(ros.referred(message)) == wanted
-
-
-def _trials(probe: ros.Probe, scene: Scene) -> Iterator[float]:
-    """Ask each time for the least used of the sentences that mean someone all through the trial."""
-    length, before = (round(seconds * scene.rate_hz) for seconds in (TRIAL_S, IN_VIEW_BEFORE_S))
-    trials: list[tuple[int, Annotation, float, int]] = []
-
-    def images() -> Iterator[Image]:
-        for frame in scene.frames():
-            if frame.index and frame.index % length == 0:
-                span = set(range(frame.index - before, frame.index + length))
-                used = Counter(trial[1].path for trial in trials)
-                fit = [one for one in scene.annotations if span <= one.tracks.keys()]
-                if fit := [one for one in fit if not trials or one is not trials[-1][1]]:
-                    chosen, asked_s = min(fit, key=lambda one: used[one.path]), time.time()
-                    revision = probe.describe(chosen.description).revision
-                    trials.append((frame.index, chosen, asked_s, revision))
-            yield frame.image
-
-    probe.describe("")
-    ring = Ring.of(next(scene.frames()).image)
-    answers = play(probe, images(), scene.rate_hz)
-    for first, annotation, asked_s, revision in trials:
-        times = (
-            answer[0] - asked_s
-            for index, answer in islice(enumerate(answers), first, first + length)
-            if answer and answer[1].revision == revision
-            if _hits(answer[1], annotation, index, ring)
-        )
-        yield next(times, math.inf)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Labelled scenes played into the live node, and the score of what it published."""
 
+import math
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -8,11 +10,15 @@ from pathlib import Path
 
 from ormot_ros.msg import People
 
+SAME_PERSON_IOU = 0.5
+TRIAL_S = 7.0
+IN_VIEW_BEFORE_S = 2.0
+
 from benchmarks.probe import Probe, raw, referred, stamp_ns
 from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotations
 from ormot_ros.evaluation.metrics import Score, score
 from ormot_ros.frame import Frame, Image
-from ormot_ros.geometry.ring import Ring
+from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.io.sources import open_source
 
 
@@ -69,6 +75,53 @@ def live_score(probe: Probe, scene: Scene, annotation: Annotation) -> Score:
     answers = play(probe, (frame.image for frame in scene.frames()), scene.rate_hz)
     found = {index: referred(answer[1]) if answer else {} for index, answer in enumerate(answers)}
     return scene.score(annotation, found)
+
+
+def is_exact(message: People, annotation: Annotation, index: int, ring: Ring) -> bool:
+    """Tell whether a frame's answer is the labelled people alone, or a settled nobody."""
+    wanted = len(annotation.tracks.get(index, {}))
+    if not wanted:
+        return bool(message.state == People.NO_MATCH)
+    return _hits(message, annotation, index, ring) == len(referred(message)) == wanted
+
+
+def sentence_delays(probe: Probe, scene: Scene) -> Iterator[float]:
+    """Give the time from each new sentence to its first right track, or infinity.
+
+    Each trial takes the least used of the sentences that mean someone all through it.
+    """
+    length, before = (round(seconds * scene.rate_hz) for seconds in (TRIAL_S, IN_VIEW_BEFORE_S))
+    trials: list[tuple[int, Annotation, float, int]] = []
+
+    def images() -> Iterator[Image]:
+        for frame in scene.frames():
+            if frame.index and frame.index % length == 0:
+                span = set(range(frame.index - before, frame.index + length))
+                used = Counter(trial[1].path for trial in trials)
+                fit = [one for one in scene.annotations if span <= one.tracks.keys()]
+                if fit := [one for one in fit if not trials or one is not trials[-1][1]]:
+                    chosen, asked_s = min(fit, key=lambda one: used[one.path]), time.time()
+                    revision = probe.describe(chosen.description).revision
+                    trials.append((frame.index, chosen, asked_s, revision))
+            yield frame.image
+
+    probe.describe("")
+    ring = Ring.of(next(scene.frames()).image)
+    answers = play(probe, images(), scene.rate_hz)
+    for first, annotation, asked_s, revision in trials:
+        times = (
+            answer[0] - asked_s
+            for index, answer in islice(enumerate(answers), first, first + length)
+            if answer and answer[1].revision == revision
+            if _hits(answer[1], annotation, index, ring)
+        )
+        yield next(times, math.inf)
+
+
+def _hits(message: People, annotation: Annotation, index: int, ring: Ring) -> int:
+    truth = as_boxes(list(annotation.tracks.get(index, {}).values()))
+    found = as_boxes(list(referred(message).values()))
+    return int((ring.iou(truth, found) >= SAME_PERSON_IOU).any(axis=1).sum())
 
 
 def _boxes(annotation: Annotation) -> int:
