@@ -10,16 +10,16 @@ from pathlib import Path
 
 from ormot_ros.msg import People
 
-SAME_PERSON_IOU = 0.5
-TRIAL_S = 7.0
-IN_VIEW_BEFORE_S = 2.0
-
 from benchmarks.probe import Probe, raw, referred, stamp_ns
 from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotations
 from ormot_ros.evaluation.metrics import Score, score
 from ormot_ros.frame import Frame, Image
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.io.sources import open_source
+
+SAME_PERSON_IOU = 0.5
+TRIAL_S = 7.0
+IN_VIEW_BEFORE_S = 2.0
 
 
 @dataclass(frozen=True)

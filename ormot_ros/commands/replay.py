@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from ormot_ros.errors import OrmotError
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Play to the end."""
+    """Play to the end, or until Ctrl-C, which is how a loop ends."""
     if not 0 < arguments.speed < math.inf:
         raise OrmotError(f"--speed must be above 0, not {arguments.speed:g}")
     from ormot_ros.io.sources import open_source
@@ -29,7 +29,11 @@ def run(arguments: argparse.Namespace) -> None:
 
     source = open_source(arguments.input, arguments.topic, arguments.rate)
     allow_large_images()
-    with ros_session(arguments.ros_args), closing(Replay(source)) as replay:
+    with (
+        suppress(KeyboardInterrupt),
+        ros_session(arguments.ros_args),
+        closing(Replay(source)) as replay,
+    ):
         if arguments.wait:
             replay.wait_for_models(arguments.node)
         replay.play(speed=arguments.speed, loop=arguments.loop)

@@ -62,8 +62,8 @@ class Diagnostics:
         return message
 
 
-def camera(images: ImageSubscription, meter: Meter, *, silent: bool) -> Finding:
-    """Check the frame clock."""
+def camera(images: ImageSubscription, meter: Meter, *, silent: bool, loading: bool) -> Finding:
+    """Check the frame clock. While the models load, a replay may rightly hold its frames back."""
     latencies_ms = 1000 * np.array(meter.latencies_s() or [np.nan])
     values = {
         "transport": images.transport or "",
@@ -73,7 +73,7 @@ def camera(images: ImageSubscription, meter: Meter, *, silent: bool) -> Finding:
         "lost_frames": meter.missed,
         "spoilt_frames": meter.spoilt,
     }
-    return Finding(*_camera_verdict(images, meter, silent), values)
+    return Finding(*_camera_verdict(images, meter, silent, loading), values)
 
 
 def model(status: ModelStatus) -> Finding:
@@ -116,7 +116,9 @@ def geometry(settings: CameraSettings, image_frame: str, *, wanted: bool) -> Fin
     return Finding(logging.INFO, "metres" if settings.height_m else "bearings only")
 
 
-def _camera_verdict(images: ImageSubscription, meter: Meter, silent: bool) -> tuple[int, str]:
+def _camera_verdict(
+    images: ImageSubscription, meter: Meter, silent: bool, loading: bool
+) -> tuple[int, str]:
     transport = images.transport
     if cause := meter.spoilage():
         return logging.ERROR if silent else logging.WARNING, f"frames are skipped: {cause}"
@@ -126,6 +128,8 @@ def _camera_verdict(images: ImageSubscription, meter: Meter, silent: bool) -> tu
         others = ", ".join(images.elsewhere())
         fix = f"remap image to one of: {others}" if others else "there is no image topic at all"
         return logging.ERROR, f"no publisher on {images.topic} or {images.topic}/compressed; {fix}"
+    if silent and loading:
+        return logging.INFO, f"waiting for frames on {images.topic}"
     fix = _ROOM if transport.reliable else f"make the publisher reliable, or {_ROOM}"
     if silent:
         return logging.ERROR, f"no frames arrive on {images.topic}; if the camera is on, {fix}"

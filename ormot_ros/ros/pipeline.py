@@ -42,6 +42,7 @@ class Pipeline:
         self._meter = Meter()
         self._diagnostics = diagnostics.Diagnostics(node.get_fully_qualified_name())
         self._frame_id = ""
+        self._was_ready = False
         self._last_frame_s: float | None = None
         self._images = ImageSubscription(node, self._on_image, self._meter)
         self._odometry = node.create_subscription(
@@ -97,8 +98,10 @@ class Pipeline:
     def _report(self) -> None:
         status = self._engine.status()
         silent = self._last_frame_s is None
+        # For one report longer, which gives a waiting replay the time to start.
+        loading, self._was_ready = not (status.ready and self._was_ready), status.ready
         findings = {
-            "camera": diagnostics.camera(self._images, self._meter, silent=silent),
+            "camera": diagnostics.camera(self._images, self._meter, silent=silent, loading=loading),
             "perception": diagnostics.model(status.perception),
             "language": diagnostics.model(status.language),
             "description": diagnostics.description(self._engine.sentence),

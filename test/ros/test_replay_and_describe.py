@@ -3,7 +3,6 @@
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -51,7 +50,7 @@ def test_a_bag_plays_into_the_node_once_its_models_are_ready(bag):
         clock, odometry = probe.listen("/clock", Clock), probe.listen("/replay/odom", Odometry)
         with running("replay", bag, "--wait", "--node", f"{probe.namespace}/ormot") as replay:
             until(lambda: probe.node.count_subscribers("ormot/people") == 2, 60)
-            time.sleep(1)
+            probe.diagnosis("camera", lambda status: "waiting for frames" in status["message"])
             assert not node.engine.frames
             published = probe.node.get_publisher_names_and_types_by_node(
                 f"ormot_replay_{replay.pid}", "/"
@@ -79,7 +78,7 @@ def test_a_video_loops_until_ctrl_c(tmp_path):
         with running("replay", tmp_path / "clip.mp4", "--loop", "--speed", "2") as replay:
             until(lambda: [stamp_ns(m) for m in images.messages()].count(400_000_000) > 1, 60)
             replay.send_signal(signal.SIGINT)
-            assert replay.wait(10) == 130
+            assert replay.wait(10) == 0
 
 
 def test_a_folder_of_mixed_formats_plays_on_one_topic(tmp_path):
