@@ -37,7 +37,8 @@ from ormot_ros.settings import profiles
 Row: TypeAlias = tuple[str, str, str]
 
 RATE_HZ = 15
-PEOPLE = 30
+# About a quarter are missed once the crowd turns, which leaves 30.
+PEOPLE = 40
 
 
 @dataclass(frozen=True)

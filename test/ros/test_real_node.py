@@ -19,7 +19,7 @@ from benchmarks.probe import NodeProcess, Probe, is_running, jpeg, raw, referred
 from ormot_ros.geometry.ring import Ring, as_boxes
 
 RATE_HZ = 10
-PATIENCE_S = 300
+PATIENCE_S = 120
 SENTENCE = "the man in a red and navy jacket"
 # Rolled so that he walks on the seam.
 SHIFT = -195
@@ -63,6 +63,7 @@ def test_a_sentence_given_while_the_models_load_finds_its_person_on_the_seam(run
     assert probe.people.wait(timeout_s=PATIENCE_S).state == People.LOADING
     assert probe.describe(SENTENCE).success
     with filming(probe, images):
+        probe.wait_for_models()
         people = probe.people.wait(has_him, PATIENCE_S)
     (tracks,) = [m for m in probe.tracks.messages() if stamp_ns(m) == stamp_ns(people)]
     assert tracks.detections[0].id == people.people[0].id

@@ -48,7 +48,9 @@ def test_a_bag_plays_into_the_node_once_its_models_are_ready(bag):
         probe = node.probe
         node.engine.language = replace(READY, state="loading")
         clock, odometry = probe.listen("/clock", Clock), probe.listen("/replay/odom", Odometry)
-        with running("replay", bag, "--wait", "--node", f"{probe.namespace}/ormot") as replay:
+        with running(
+            "replay", bag, "--speed", "0.5", "--wait", "--node", f"{probe.namespace}/ormot"
+        ) as replay:
             until(lambda: probe.node.count_subscribers("ormot/people") == 2, 60)
             probe.diagnosis("camera", lambda status: "waiting for frames" in status["message"])
             assert not node.engine.frames
@@ -59,7 +61,8 @@ def test_a_bag_plays_into_the_node_once_its_models_are_ready(bag):
             assert topics == {"/clock", "/replay/odom", "/replay/image/compressed"}
             node.engine.language = READY
             assert replay.wait(30) == 0
-        frames = until(lambda: len(node.engine.frames) == 6 and node.engine.frames)
+        probe.people.wait(lambda message: message.state == "stale")
+        frames = node.engine.frames
         assert [f.stamp_s - START_S for f in frames] == pytest.approx(
             [0, 0.2, 0.4, 0.6, 0.8, 1], abs=1e-5
         )
