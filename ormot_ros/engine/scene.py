@@ -20,11 +20,12 @@ from ormot_ros.language.evidence import Finding, Glance
 from ormot_ros.result import Box, Person
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
-from ormot_ros.tracking.track import Detections, Track
+from ormot_ros.tracking.track import Detections, Track, blend
 from ormot_ros.tracking.tracker import Sighting, Tracker
 
 _LONGEST_GAP_S = 10.0
 _FEATURES_TO_KNOW = 5
+_CROWD_FEATURES = 200
 
 
 @dataclass(eq=False)
@@ -59,6 +60,9 @@ class Scene:
         self.ring = Ring.of(frame.image, wraps=settings.camera.wraps)
         self.figures: dict[int, Figure] = {}
         self.visible: list[Figure] = []
+        self.crowd: Floats | None = None
+        """The mean CLIP feature of the people seen lately: what is ordinary in this place."""
+        self._crowd_size = 0
         self._started_s = frame.stamp_s
         self._detected_s: float | None = None
         pixels = self.ring.width * self.ring.height
@@ -98,7 +102,7 @@ class Scene:
         self._pose = self._ego.update(frame.stamp_s, grey.pixels, self.boxes(), frame.pose)
         radians_a_pixel = wrapped(self._camera.bearing_rad(0) - self._camera.bearing_rad(1))
         turn_px = wrapped(self._pose.yaw_rad - before.yaw_rad) / radians_a_pixel
-        self._tracker.advance(frame.stamp_s, grey, turn_px)
+        self._tracker.advance(frame.stamp_s, grey, None if self._ego.is_blind else turn_px)
 
     def detection_job(self) -> DetectionJob | None:
         """Ask for this frame's people, if it is time to."""
@@ -146,6 +150,8 @@ class Scene:
         memory.offer(glance, seen.image, self.ring, box)
         if found.features is not None and found.features[row].any():
             memory.features.append(Finding(glance, found.features[row].copy()))
+            self._crowd_size = min(self._crowd_size + 1, _CROWD_FEATURES)
+            self.crowd = blend(self.crowd, found.features[row], 1 / self._crowd_size)
 
     def _is_known(self, figure: Figure) -> bool:
         """Tell whether a track can do without a new feature. Newcomers' are taken more often."""

@@ -55,7 +55,7 @@ class Search:
         }
         files = [(each, self._dossiers[each]) for each in scene.visible if each in self._dossiers]
         for figure, file in files:
-            file.review(scene.now.frame.stamp_s, figure.track.colour, self.vectors, settings.trust_s)
+            file.review(scene.now.frame.stamp_s, figure.track.colour, crowd=scene.crowd, vectors=self.vectors, trust_s=settings.trust_s,)
         return files
 
     def _verify(self, scene: Scene, settings: GroundingSettings) -> Inquiry | None:

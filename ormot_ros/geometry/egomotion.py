@@ -15,6 +15,8 @@ class EgoMotion:
     """Adds up steps from either source, so the pose never jumps when odometry starts or stops."""
 
     def __init__(self, camera: Camera) -> None:
+        self.is_blind = False
+        """Whether the last step was told by neither source, and so taken as no motion."""
         self._background = Background(camera)
         self._pose = _NOWHERE
         self._stamp_s = -math.inf
@@ -31,6 +33,7 @@ class EgoMotion:
             self._background.remember(grey)
         else:
             step = self._background.step(stamp_s, grey, boxes)
+        self.is_blind = step is None
         self._pose = _after(self._pose, step or _NOWHERE)
         self._stamp_s, self._odometry = stamp_s, odometry
         return self._pose

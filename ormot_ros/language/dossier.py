@@ -58,7 +58,13 @@ class Dossier:
         return [view for view in self._memory.views if view.glance not in self._retraced]
 
     def review(
-        self, stamp_s: float, colour: Floats | None, vectors: Mapping[str, Floats], trust_s: float
+        self,
+        stamp_s: float,
+        colour: Floats | None,
+        *,
+        crowd: Floats | None,
+        vectors: Mapping[str, Floats],
+        trust_s: float,
     ) -> None:
         """Bring `looks` and `urgency` up to date, if there is anything new."""
         features = self._memory.features
@@ -67,9 +73,9 @@ class Dossier:
             return
         self._reviewed = state
         clip = {}
-        if vectors and (feature := pool(features, colour, stamp_s)):
-            unit = feature.values / np.linalg.norm(feature.values)
-            clip = {look: likeness.log_odds(look, unit, vectors[look]) for look in vectors}
+        if vectors and crowd is not None and (feature := pool(features, colour, stamp_s)):
+            both = np.stack([feature.values, crowd])
+            clip = {look: likeness.log_odds(look, both, vectors[look]) for look in vectors}
         hopes = {look: promise(look, values) for look, values in clip.items()}
 
         trusted = [each for each in self._findings if stamp_s - each.glance.stamp_s <= trust_s]

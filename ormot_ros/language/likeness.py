@@ -20,12 +20,12 @@ def prompts(phrase: str) -> list[str]:
     return [f"a photo of {text}" for claim in split(phrase) for text in _rivals(claim)]
 
 
-def log_odds(phrase: str, feature: Floats, vectors: Floats) -> Floats:
-    """Score a feature on each claim, given the vectors of the phrase's `prompts`."""
+def log_odds(phrase: str, features: Floats, vectors: Floats) -> Floats:
+    """Score each feature (rows) on each claim, given the vectors of the phrase's `prompts`."""
     claims = split(phrase)
     starts = np.cumsum([len(_rivals(claim)) for claim in claims])[:-1]
-    logits = np.split(SCALE * vectors @ feature, starts)
-    return np.array(list(map(contrast, claims, logits)))
+    logits = SCALE * features @ vectors.T / np.linalg.norm(features, axis=1, keepdims=True)
+    return np.array([list(map(contrast, claims, np.split(row, starts))) for row in logits])
 
 
 def contrast(claim: Claim, logits: Floats) -> float:

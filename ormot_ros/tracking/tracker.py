@@ -1,8 +1,9 @@
 """Everyone's identity, carried on every frame and corrected whenever detections come."""
 
 import itertools
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ormot_ros.settings.engine import TrackingSettings
 from ormot_ros.tracking import flow
 from ormot_ros.tracking.association import AppearanceAssociation, Association, RingAssociation
 from ormot_ros.tracking.motion import Motion
+from ormot_ros.tracking.slide import slide_px
 from ormot_ros.tracking.track import Detections, Track, blend
 
 _MOST_REPLAYED_STEPS = 6
@@ -19,6 +21,8 @@ _HITS_TO_COAST = 3
 _NEWBORN_AGE_S = 0.5
 _HIDDEN_DOUBT = 2.0
 _CLEAR_SHARE = 0.3
+_TURN_MEMORY_S = 0.5
+_TURN_GAIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,18 @@ class Tracker:
         self._now = _Moment(-np.inf, None, 0.0)
         self._detected_s = -np.inf
         self._hold: _Hold | None = None
+        self._is_blind, self._turn_px_s = False, 0.0
 
-    def advance(self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float = 0.0) -> None:
-        """Carry the tracks to a new frame, which the camera's turn has slid by `turn_px`."""
+    def advance(self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float | None = None) -> None:
+        """Carry the tracks to a new frame, which the camera's turn has slid by `turn_px`.
+
+        Where the turn is not known, it is worked out from how all the detections move together.
+        """
+        self._is_blind = turn_px is None
+        if turn_px is None:
+            turn_px = self._turn_px_s * min(stamp_s - self._now.stamp_s, _TURN_MEMORY_S)
+        else:
+            self._turn_px_s = 0.0
         self._carry(_Moment(stamp_s, grey, self._now.turned_px + turn_px))
         if self._hold:
             self._hold.since.append(self._now)
@@ -82,6 +95,8 @@ class Tracker:
         """Match detections to the tracks as they stood then, and carry the outcome to now."""
         hold, self._hold = self._hold or _Hold(self._now, self._motion), None
         self._now, self._motion = hold.moment, hold.motion
+        if self._is_blind and self.settings.association == "ring":
+            self._follow_turn(found.boxes)
         sightings = self._match(found, threshold)
         stride = max(1, -(-len(hold.since) // _MOST_REPLAYED_STEPS))
         for moment in hold.since[::-stride][::-1]:
@@ -97,7 +112,7 @@ class Tracker:
 
     def _current(self) -> np.ndarray:
         seen_s = np.array([track.seen_s for track in self.tracks])
-        coasts = np.array([track.hits >= _HITS_TO_COAST for track in self.tracks])
+        coasts = np.array([track.hits >= _HITS_TO_COAST for track in self.tracks], bool)
         present = self._detected_s - seen_s <= coasts * self.settings.coast_s
         return np.asarray(present & (self._now.stamp_s - seen_s <= self.settings.stale_s))
 
@@ -117,6 +132,15 @@ class Tracker:
             )
             motion = motion.nudged(surprise, sigma, elapsed_s)
         self._motion = motion.predicted(elapsed_s, turn_px, ~seen)
+
+    def _follow_turn(self, boxes: Floats) -> None:
+        elapsed_s = self._now.stamp_s - self._detected_s
+        slide = slide_px(self._ring, self._motion.boxes[self._current()], boxes)
+        if slide is None or elapsed_s <= 0:
+            self._turn_px_s *= math.exp(-elapsed_s / _TURN_MEMORY_S)
+        else:
+            self._motion = replace(self._motion, centre=self._motion.centre + np.array([slide, 0]))
+            self._turn_px_s += _TURN_GAIN * slide / elapsed_s
 
     def _match(self, found: Detections, threshold: float) -> list[Sighting]:
         stamp_s = self._detected_s = self._now.stamp_s
