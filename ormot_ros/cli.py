@@ -28,6 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (OrmotError, OSError) as error:
         print(f"ormot: {error}", file=sys.stderr)
         return 1
+    except ModuleNotFoundError as error:
+        print(f'ormot: {error}; run `make install`, or `pip install ".[eval]"`', file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
 

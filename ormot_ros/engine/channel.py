@@ -2,6 +2,7 @@
 
 import ctypes
 import pickle
+from itertools import pairwise
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -37,5 +38,5 @@ class Channel:
         """Wait for a message."""
         skeleton, ends = self.pipe.recv()
         memory = memoryview(self._buffer).cast("B")
-        arrays = [bytearray(memory[start:end]) for start, end in zip(ends, ends[1:], strict=False)]
+        arrays = [bytearray(memory[start:end]) for start, end in pairwise(ends)]
         return pickle.loads(skeleton, buffers=arrays)

@@ -82,7 +82,9 @@ class Engine:
         """Run the language clock: ask about whoever is in doubt, for each sentence that is due."""
         if not self._scene or self._per_frame:
             return []
-        wanted = (search.inquiry(self._scene, self._settings.grounding) for search in self._searches)
+        wanted = (
+            search.inquiry(self._scene, self._settings.grounding) for search in self._searches
+        )
         return [inquiry for inquiry in wanted if inquiry]
 
     def survey(self) -> tuple[Person, ...]:

@@ -15,8 +15,8 @@ from ormot_ros.geometry.camera import Camera, wrapped
 from ormot_ros.geometry.egomotion import EgoMotion
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
-from ormot_ros.language.memory import Memory, quality
 from ormot_ros.language.evidence import Finding, Glance
+from ormot_ros.language.memory import Memory, quality
 from ormot_ros.result import Box, Person
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
@@ -112,7 +112,9 @@ class Scene:
         self._throttle.spend(stamp_s, detector.rate_hz)
         self._held = self.now
         self._tracker.hold()
-        known = as_boxes([t.box for t in self._tracker.visible() if self._is_known(self.figures[t.id])])
+        known = as_boxes(
+            [t.box for t in self._tracker.visible() if self._is_known(self.figures[t.id])]
+        )
         threshold = min(detector.weak_threshold, detector.threshold)
         return DetectionJob(self.now.image, threshold, known * self.now.scale)
 
@@ -143,10 +145,14 @@ class Scene:
     def _remember(self, sighting: Sighting, found: Detections, seen: Frame) -> None:
         track, row = sighting.track, sighting.row
         if track.id not in self.figures:
-            self.figures[track.id] = Figure(track, Trajectory(self._camera, newcomer=self.has_begun()))
+            self.figures[track.id] = Figure(
+                track, Trajectory(self._camera, newcomer=self.has_begun())
+            )
         memory, box = self.figures[track.id].memory, found.boxes[row]
         colour = None if found.colours is None else found.colours[row].copy()
-        glance = Glance(seen.stamp_s, quality(box, found.scores[row], sighting.hidden), colour)
+        glance = Glance(
+            seen.stamp_s, quality(self.ring, box, found.scores[row], sighting.hidden), colour
+        )
         memory.offer(glance, seen.image, self.ring, box)
         if found.features is not None and found.features[row].any():
             memory.features.append(Finding(glance, found.features[row].copy()))

@@ -55,7 +55,13 @@ class Search:
         }
         files = [(each, self._dossiers[each]) for each in scene.visible if each in self._dossiers]
         for figure, file in files:
-            file.review(scene.now.frame.stamp_s, figure.track.colour, crowd=scene.crowd, vectors=self.vectors, trust_s=settings.trust_s,)
+            file.review(
+                scene.now.frame.stamp_s,
+                figure.track.colour,
+                crowd=scene.crowd,
+                vectors=self.vectors,
+                trust_s=settings.trust_s,
+            )
         return files
 
     def _verify(self, scene: Scene, settings: GroundingSettings) -> Inquiry | None:
@@ -79,7 +85,9 @@ class Search:
         """Ask what people were doing in their remembered views, the least examined first."""
         files = [file for _, file in self._review(scene, settings)]
         files.sort(key=lambda file: len(file.steps[self.query.steps[0]]))
-        chosen = [(file, view) for file in files for view in file.unjudged_steps()][: settings.views]
+        chosen = [(file, view) for file in files for view in file.unjudged_steps()][
+            : settings.views
+        ]
 
         def accept(log_odds: Floats) -> None:
             for (file, view), row in zip(chosen, log_odds, strict=True):

@@ -18,4 +18,4 @@ class Throttle:
     def spend(self, stamp_s: float, rate_hz: float) -> None:
         """Count a call. Time left unused is not saved up."""
         due_s = self._slot_s + 1 / rate_hz
-        self._slot_s = due_s if stamp_s - due_s < 0.5 / rate_hz else stamp_s
+        self._slot_s = due_s if stamp_s - due_s < 1 / rate_hz else stamp_s

@@ -11,6 +11,7 @@ import threading
 import time
 from collections import deque
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Any, Literal
 
 from ormot_ros.engine.channel import Channel
@@ -20,7 +21,7 @@ from ormot_ros.settings import Settings
 
 _log = logging.getLogger(__name__)
 _CONTEXT = multiprocessing.get_context("spawn")
-_NICENESS = 15
+_NICENESS = 10
 _CROP_BYTES = 4 * 2**20
 _TRIES = 4
 _PAUSE_S = 1.0
@@ -110,7 +111,13 @@ class Worker:
         ours, theirs = _CONTEXT.Pipe()
         arguments = (self._model, self.settings, Channel(theirs, self._buffer))
         self._process = _CONTEXT.Process(target=_serve, args=arguments, daemon=True)
-        self._process.start()
+        # Ctrl-C is for us alone, and the child inherits the mask. Starting the tracker clears it.
+        resource_tracker.ensure_running()
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            self._process.start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         theirs.close()
         self._channel = Channel(ours, self._buffer)
         self._phase = "loading"
@@ -148,7 +155,6 @@ class Worker:
 
 
 def _serve(model: str, settings: Settings, channel: Channel) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.nice(_NICENESS)
     # Threads that spin while they wait would take cores from the other model.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

@@ -27,7 +27,7 @@ class Tile:
 
 
 def plan(ring: Ring, *, aspect: float, overlap: float) -> list[Tile]:
-    """Cover the ring with equal tiles, about `aspect` heights wide, that share `overlap` heights."""
+    """Cover the ring with equal tiles, about `aspect` heights wide, sharing `overlap` heights."""
     shared = min(round(overlap * ring.height), ring.width // 2)
     span = ring.width if ring.wraps else ring.width - shared
     count = max(1, round(span / max(aspect * ring.height - shared, 1)))

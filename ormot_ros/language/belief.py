@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ormot_ros.frame import Floats
 from ormot_ros.language.claims import Kind, split
@@ -20,14 +20,15 @@ class _Weights:
 
 # Logistic fits for CLIP ViT-B/32 and SmolVLM-256M; docs/architecture.md says on what.
 _WEIGHTS = {
-    Kind.WHOLE: _Weights(0.3, 0.2, 0.2, 2.5),
-    Kind.WHO: _Weights(1.5, 0.0, 0.0, 1.2),
-    Kind.UPPER: _Weights(1.3, 0.0, 0.7, 2.2),
-    Kind.LOWER: _Weights(0.0, 0.0, 1.2, 0.8),
-    Kind.ITEM: _Weights(0.7, 0.0, 0.4, 2.5),
-    Kind.REST: _Weights(1.4, 0.65, 0.1, -0.3),
+    Kind.WHOLE: _Weights(0.4, 0.45, 0.15, -1.3),
+    Kind.WHO: _Weights(1.9, 0.0, 0.0, 1.4),
+    Kind.UPPER: _Weights(2.0, 0.0, 0.7, 4.6),
+    Kind.LOWER: _Weights(0.0, 0.0, 0.75, 0.6),
+    Kind.ITEM: _Weights(1.0, 0.0, 0.4, 3.0),
+    Kind.REST: _Weights(0.85, 0.05, 0.0, 1.2),
 }
 _HOPEFUL_LOG_ODDS = 1.5
+_CERTAIN = 0.999
 
 
 def belief(phrase: str, clip: Floats | None, lvlm: Floats) -> float:
@@ -44,7 +45,7 @@ def belief(phrase: str, clip: Floats | None, lvlm: Floats) -> float:
         w.clip * own - w.crowd * usual + w.lvlm * said + w.bias
         for w, own, usual, said in zip(weights, *clip, lvlm, strict=True)
     ]
-    return float(math.prod(expit(odds)))
+    return float(expit(odds[0] + logit(math.prod(expit(odds[1:])) * _CERTAIN)))
 
 
 def promise(phrase: str, clip: Floats) -> float:

@@ -4,15 +4,20 @@ Asked about "a man in a black coat and blue trousers", small models say Yes to a
 black and some blue. Asked the colour of the trousers, they are mostly right.
 """
 
+import math
 import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 
-PALETTE = ("black", "white", "gray", "red", "blue", "green", "yellow", "brown", "orange", "pink")
-PALETTE += ("purple", "beige")
+PALETTE = (
+    *("black", "white", "gray", "red", "blue", "green"),
+    *("yellow", "brown", "orange", "pink", "purple", "beige"),
+)
 PEOPLE = ("man", "woman", "child")
 
+# CLIP takes a blurred adult for a child.
+_CHILD_ALLOWANCE = -1.2
 _COLOURS = {colour: colour for colour in PALETTE} | {
     "grey": "gray",
     "silver": "gray",
@@ -89,12 +94,14 @@ class Claim:
     """One thing that must be true.
 
     For a colour, `text` is the thing that has it. `options` are the entries of `PALETTE`, or of
-    `PEOPLE`, that would do.
+    `PEOPLE`, that would do. `allowance` is added to CLIP's log-odds, for a claim that is harder or
+    easier to meet by chance than others of its kind.
     """
 
     kind: Kind
     text: str
     options: tuple[str, ...] = ()
+    allowance: float = 0.0
 
 
 @lru_cache(maxsize=1024)
@@ -106,7 +113,7 @@ def split(phrase: str) -> tuple[Claim, ...]:
         return whole, Claim(Kind.REST, phrase)
     claims = [whole]
     if who := _WHO.get(subject["noun"]):
-        claims.append(Claim(Kind.WHO, who, (who,)))
+        claims.append(Claim(Kind.WHO, who, (who,), _CHILD_ALLOWANCE if who == "child" else 0))
 
     def take(match: re.Match[str]) -> str:
         # In "next to a woman in a red coat" and "with no red coat", the coat is not theirs.
@@ -114,7 +121,9 @@ def split(phrase: str) -> tuple[Claim, ...]:
         if _DOUBT.search(earlier) or _SOMEONE_ELSE.search(earlier):
             return match[0]
         kind = Kind.UPPER if match["upper"] else Kind.LOWER if match["lower"] else Kind.ITEM
-        claims.extend(Claim(kind, match["thing"], each) for each in _options(match["colours"]))
+        parts = _options(match["colours"])
+        # Each of two colours covers only half, and a colour with two names has two chances.
+        claims.extend(Claim(kind, match["thing"], p, math.log(len(parts) / len(p))) for p in parts)
         return f"{match['link']}{match['thing']}" if kind is Kind.ITEM else ""
 
     tail = _COLOURED.sub(take, _BARE_COLOUR.sub(r"\1 \2 clothes", phrase[subject.end() :]))
@@ -125,7 +134,7 @@ def split(phrase: str) -> tuple[Claim, ...]:
 
 
 def _options(colours: str) -> list[tuple[str, ...]]:
-    """Give the colours that would do: one set for "red or blue", and one each for "red and blue"."""
+    """Give the colours that would do: one set for "red or blue", one each for "red and blue"."""
     sets = []
     for colour in re.findall(_COLOUR, colours):
         words = [word for word in re.split("[- ]", colour) if word in _COLOURS]

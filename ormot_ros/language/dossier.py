@@ -22,7 +22,7 @@ _WEIGHT_WHEN_SURE, _WEIGHT_WHEN_DOUBTFUL = 1.0, 3.0
 
 
 class Dossier:
-    """`looks` and `steps` are what `Query.score` reads, and `urgency` is what the LVLM's queue does."""
+    """`Query.score` reads `looks` and `steps`; `urgency` orders the queue for the LVLM."""
 
     def __init__(self, query: Query, memory: Memory) -> None:
         self.looks: dict[str, float] = {}
@@ -40,7 +40,10 @@ class Dossier:
 
     def add_step(self, glance: Glance, log_odds: Floats) -> None:
         """File its word on what they were doing. When there are too many, a weak old one goes."""
-        self._retraced = [glance, *(v.glance for v in self._memory.views if v.glance in self._retraced)]
+        self._retraced = [
+            glance,
+            *(v.glance for v in self._memory.views if v.glance in self._retraced),
+        ]
         for step, values in _by_phrase(self._query.steps, log_odds).items():
             timeline = self.steps[step]
             timeline.append((glance.stamp_s, belief(step, None, values)))

@@ -25,7 +25,8 @@ def log_odds(phrase: str, features: Floats, vectors: Floats) -> Floats:
     claims = split(phrase)
     starts = np.cumsum([len(_rivals(claim)) for claim in claims])[:-1]
     logits = SCALE * features @ vectors.T / np.linalg.norm(features, axis=1, keepdims=True)
-    return np.array([list(map(contrast, claims, np.split(row, starts))) for row in logits])
+    odds = [list(map(contrast, claims, np.split(row, starts))) for row in logits]
+    return np.add(odds, [claim.allowance for claim in claims])
 
 
 def contrast(claim: Claim, logits: Floats) -> float:

@@ -15,6 +15,8 @@ _MOST_FEATURES = 12
 _RECENT_VIEWS = 3
 _INTERVAL_S = 0.5
 _MARGIN = 1.2
+_BORDER_SHARE = 0.01
+_HEADLESS_SHARE = 0.5
 _SURROUNDINGS = np.array([1.8, 1.4])
 _LONGEST_SIDE_PX = 320
 _SHARP_HEIGHT_PX = 120
@@ -51,8 +53,10 @@ class Memory:
             del self.views[1 + int(np.argmin(stamps[2:] - stamps[:-2]))]
 
 
-def quality(box: Floats, score: float, hidden: float) -> float:
-    """Rate a detection from 0 to 1 by how sure, how unhidden and how large it is."""
+def quality(ring: Ring, box: Floats, score: float, hidden: float) -> float:
+    """Rate a detection from 0 to 1 by how sure, how whole and how large it is."""
+    if box[1] < _BORDER_SHARE * ring.height:
+        hidden = max(hidden, _HEADLESS_SHARE)
     sharpness = min(1.0, float(sizes(box)[1]) / _SHARP_HEIGHT_PX) ** 0.5
     return max(score * (1 - hidden), 0.1) ** 2 * float(sharpness)
 

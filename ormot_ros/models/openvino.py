@@ -19,7 +19,7 @@ from ormot_ros.models.network import Network, Recipe
 # OpenVINO and NNCF report their use to Intel unless this import fails.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
-import openvino
+import openvino  # noqa: E402
 
 _log = logging.getLogger(__name__)
 

@@ -38,13 +38,13 @@ class DetectorSettings:
         live=True,
     )
     threshold: float = setting(
-        0.97,
+        0.98,
         "Score that starts a track. Raising it loses faint people and invents fewer.",
         within=(0, 1),
         live=True,
     )
     weak_threshold: float = setting(
-        0.8,
+        0.85,
         "Score that continues a track. Raising it lets go of half-hidden people sooner.",
         within=(0, 1),
         live=True,
@@ -96,13 +96,13 @@ class TrackingSettings:
         choices=("ring", "appearance", "ocsort"),
     )
     max_age_s: float = setting(
-        6.0,
+        10.0,
         "How long someone unseen can get their id back (the paper's τ_max, in seconds).",
         within=(0, 600),
         live=True,
     )
     coast_s: float = setting(
-        0.5,
+        0.35,
         "How long someone whom the detector misses is still published.",
         within=(0, 10),
         live=True,

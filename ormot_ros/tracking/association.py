@@ -16,13 +16,17 @@ from ormot_ros.tracking.track import Detections, Track
 Rows: TypeAlias = NDArray[np.intp]
 
 # The terms of the log-odds that a detection and a track are the same person.
-_PRIOR = 6.6
+_PRIOR = 8.0
 _SPREAD_WEIGHT = 2.0
 _ABSENCE_WEIGHT = 0.5
 _TAIL = 4.0
+_VERTICAL_WEIGHT = 1.5
+_SENIORITY_WEIGHT = 0.5
+_WIDTH_SIGMA = 0.25
+_SENIOR_HITS = 30
 _OVERLAP_WEIGHT = 3.0
-_HEIGHT_SIGMA = 0.2
-_COLOUR_WEIGHT, _COLOUR_EVEN = 25.0, 0.8
+_HEIGHT_SIGMA = 0.1
+_COLOUR_WEIGHT, _COLOUR_EVEN = 25.0, 0.85
 _FEATURE_WEIGHT, _FEATURE_EVEN = 15.0, 0.85
 _WEAK_PENALTY = 3.0
 _REPEAT_COVER = 0.7
@@ -67,6 +71,8 @@ class RingAssociation:
         odds += np.nan_to_num(_FEATURE_WEIGHT * (features - _FEATURE_EVEN))
         seen_s = np.array([track.seen_s for track in tracks])[:, None]
         odds -= _ABSENCE_WEIGHT * np.log1p((seen_s.max(initial=-np.inf) - seen_s) / 0.1)
+        hits = np.array([min(track.hits / _SENIOR_HITS, 1) for track in tracks])[:, None]
+        odds += _SENIORITY_WEIGHT * np.log(hits)
         odds -= _WEAK_PENALTY * (found.scores < threshold)
         rows, columns = linear_sum_assignment(odds.clip(0), maximize=True)
         likely = odds[rows, columns] > 0
@@ -80,14 +86,16 @@ class RingAssociation:
 
     def _by_motion(self, motion: Motion, boxes: Floats) -> Floats:
         offset = centres(boxes)[None] - motion.centre[:, None]
-        distance = np.hypot(self._ring.shortest(offset[..., 0]), offset[..., 1])
+        distance = np.hypot(self._ring.shortest(offset[..., 0]), _VERTICAL_WEIGHT * offset[..., 1])
         sigma, height = motion.sigma_px[:, None], motion.size[:, 1:]
         # Student's t, as people swerve and boxes jump more often than a normal law allows.
         place = -(_TAIL / 2 + 1) * np.log1p((distance / sigma) ** 2 / _TAIL)
         place -= _SPREAD_WEIGHT * np.log(sigma / height / 0.1)
-        growth = np.log(sizes(boxes)[None, :, 1] / height) / _HEIGHT_SIGMA
+        growth = np.log(sizes(boxes)[None] / motion.size[:, None]) / [_WIDTH_SIGMA, _HEIGHT_SIGMA]
         overlap = self._ring.iou(motion.boxes, boxes)
-        return np.asarray(place - 2.5 * np.log1p(growth**2 / 4) + _OVERLAP_WEIGHT * overlap)
+        return np.asarray(
+            place - 2.5 * np.log1p(growth**2 / 4).sum(axis=2) + _OVERLAP_WEIGHT * overlap
+        )
 
 
 class AppearanceAssociation:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import Ring, around, centres, sizes
 
-_DETECTION_SIGMA = 0.03
+_DETECTION_SIGMA = 0.05
 _START_SPEED_SIGMA = 0.8
 _ACCELERATION_SIGMA = 0.5
 _DRIFT_SIGMA = 0.06
@@ -70,7 +70,9 @@ class Motion:
             kept**2 * (speed + push),
         ]
         centre = self.centre + self.velocity * elapsed_s + [turn_px, 0]
-        return Motion(centre, self.size, self.velocity * kept[:, None], np.stack(covariance, axis=1))
+        return Motion(
+            centre, self.size, self.velocity * kept[:, None], np.stack(covariance, axis=1)
+        )
 
     def nudged(self, surprise: Floats, sigma_px: Floats, elapsed_s: float) -> "Motion":
         """Take in optical flow: how far from the prediction each track went in the last step."""

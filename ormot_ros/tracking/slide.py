@@ -5,10 +5,10 @@ import numpy as np
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import Ring, centres, sizes
 
-_REACH_SHARE = 0.04
+_REACH_SHARE = 0.03
 _STEP_PX = 2.0
 _SHAPE_SIGMA = 0.15
-_PLACE_SIGMA = 0.06
+_PLACE_SIGMA = 0.04
 _FEWEST_VOTES = 2.0
 _STEADY_VOTES = 2.0
 
@@ -32,4 +32,6 @@ def slide_px(ring: Ring, expected: Floats, found: Floats) -> float | None:
     best = int(np.argmax(votes - _STEADY_VOTES * np.abs(shifts) / reach_px))
     if votes[best] < _FEWEST_VOTES:
         return None
-    return float(np.average(across[rows, columns], weights=support[:, best] / heights[rows, 0] ** 2))
+    return float(
+        np.average(across[rows, columns], weights=support[:, best] / heights[rows, 0] ** 2)
+    )

@@ -17,12 +17,12 @@ from ormot_ros.tracking.slide import slide_px
 from ormot_ros.tracking.track import Detections, Track, blend
 
 _MOST_REPLAYED_STEPS = 6
-_HITS_TO_COAST = 3
+_HITS_TO_COAST = 5
 _NEWBORN_AGE_S = 0.5
 _HIDDEN_DOUBT = 2.0
 _CLEAR_SHARE = 0.3
 _TURN_MEMORY_S = 0.5
-_TURN_GAIN = 0.5
+_TURN_GAIN = 0.3
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,9 @@ class Tracker:
         self._hold: _Hold | None = None
         self._is_blind, self._turn_px_s = False, 0.0
 
-    def advance(self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float | None = None) -> None:
+    def advance(
+        self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float | None = None
+    ) -> None:
         """Carry the tracks to a new frame, which the camera's turn has slid by `turn_px`.
 
         Where the turn is not known, it is worked out from how all the detections move together.

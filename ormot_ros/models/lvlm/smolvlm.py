@@ -54,7 +54,9 @@ class SmolVlm:
 
         load = cache(lambda: _load(folder))
         shape = (1, 3, _SIDE_PX, _SIDE_PX)
-        eye = Recipe("LVLM image encoder", folder, lambda: _Eye(load()), [torch.zeros(shape)], [shape])
+        eye = Recipe(
+            "LVLM image encoder", folder, lambda: _Eye(load()), [torch.zeros(shape)], [shape]
+        )
         example = [torch.zeros(1, 8, _WIDTH), torch.arange(8)[None], torch.zeros(1, 1, 8, 8)]
         shapes = [(1, -1, _WIDTH), (1, -1), (1, 1, -1, -1)]
         reader = Recipe("LVLM text model", folder, lambda: _Reader(load()), example, shapes)
@@ -75,7 +77,9 @@ class SmolVlm:
         owner = torch.arange(len(lengths)).repeat_interleave(lengths)
         places = torch.cat([torch.arange(shared), *(shared + torch.arange(len(t)) for t in turns)])
         sees = ((owner == 0) | (owner == owner[:, None])).tril()
-        [hidden] = self._reader(inputs[None], places[None], torch.where(sees, 0.0, -1e4)[None, None])
+        [hidden] = self._reader(
+            inputs[None], places[None], torch.where(sees, 0.0, -1e4)[None, None]
+        )
 
         heads = self._rows("lm_head.weight", [self._tokens(f" {word}")[0] for word in words])
         return (hidden[0, lengths.cumsum(0)[1:] - 1] @ heads.T).numpy().astype(np.float64)
@@ -117,7 +121,9 @@ class _Eye(torch.nn.Module):
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         embeddings, step = self.tower.embeddings, self.full // self.side
         places = embeddings.position_embedding.weight.view(self.full, self.full, -1)[::step, ::step]
-        patches = embeddings.patch_embedding(pixels).flatten(2).transpose(1, 2) + places.flatten(0, 1)
+        patches = embeddings.patch_embedding(pixels).flatten(2).transpose(1, 2) + places.flatten(
+            0, 1
+        )
         hidden = self.tower.post_layernorm(self.tower.encoder(patches).last_hidden_state)
         grid = hidden.transpose(1, 2).reshape(1, -1, self.side, self.side)
         spread = functional.interpolate(grid, (self.full, self.full), mode="bilinear")

@@ -1,0 +1,69 @@
+import time
+from contextlib import closing
+
+import numpy as np
+import psutil
+import pytest
+
+from ormot_ros.engine.jobs import Request
+from ormot_ros.engine.worker import Worker
+from ormot_ros.settings import Settings
+
+
+def started(**changes):
+    settings = Settings().changed({"compute.timeout_s": 2, **changes})
+    return closing(Worker("model", "support.faulty:Faulty", settings))
+
+
+def poll_until(worker, condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        worker.poll()
+        time.sleep(0.01)
+
+
+def echo(worker, job):
+    replies = []
+    poll_until(worker, worker.is_free)
+    worker.submit(Request(job, replies.append))
+    poll_until(worker, lambda: replies or worker.status().state == "down")
+    return replies
+
+
+def test_arrays_arrive_whole_even_past_the_shared_buffer():
+    random = np.random.default_rng(0)
+    arrays = [random.integers(0, 255, size, np.uint8) for size in ((480, 3760, 3), 12_000_000, 5)]
+    with started() as worker:
+        [first] = echo(worker, arrays)
+        echo(worker, [np.zeros(10**6)])
+        assert all(map(np.array_equal, first, arrays))
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause", "restarts"),
+    [("throw", "no room", 1), ("die", "died", 1), ("hang", "no answer", 1), ("refuse", "down", 0)],
+)
+def test_a_fault_is_reported_and_work_resumes(fault, cause, restarts):
+    with started() as worker:
+        assert echo(worker, fault) == []
+        assert cause in worker.status().detail
+        poll_until(worker, worker.is_free)
+        replies = []
+        worker.submit(Request("fine", replies.append))
+        poll_until(worker, lambda: replies)
+        assert (worker.status().state, worker.status().restarts) == ("ready", restarts)
+
+
+def test_a_model_that_cannot_load_is_a_failure():
+    with started(**{"lvlm.model": "missing"}) as worker:
+        poll_until(worker, lambda: worker.failure)
+        assert worker.failure == "cannot load the model: there is no such model"
+
+
+def test_the_process_has_low_priority_and_ends_with_the_worker():
+    with started() as worker:
+        poll_until(worker, worker.is_free)
+        process = psutil.Process(worker.status().pid)
+        assert process.nice() > psutil.Process().nice()
+    assert not process.is_running()
