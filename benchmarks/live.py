@@ -37,8 +37,8 @@ from ormot_ros.settings import profiles
 Row: TypeAlias = tuple[str, str, str]
 
 RATE_HZ = 15
-# About a quarter are missed once the crowd turns, which leaves 30.
-PEOPLE = 40
+# About a third are missed once the crowd turns, which leaves 30.
+PEOPLE = 50
 
 
 @dataclass(frozen=True)

@@ -156,8 +156,6 @@ class Worker:
 
 def _serve(model: str, settings: Settings, channel: Channel) -> None:
     os.nice(_NICENESS)
-    # Threads that spin while they wait would take cores from the other model.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ormot_ros").setLevel(logging.INFO)
     threading.Thread(target=_follow_parent, daemon=True).start()

@@ -93,21 +93,25 @@ class Ring:
             return as_boxes([x1, y1, x2, y2])
         return as_boxes([[x1, y1, self.width, y2], [0, y1, x2 - self.width, y2]])
 
-    def columns(self, image: Image, start: int, stop: int) -> Image:
-        """Give a run of columns, which may begin before the seam or end after it."""
+    def runs(self, start: int, stop: int) -> list[slice]:
+        """Give the image's columns for a span that may begin before the seam or end after it."""
         if not self.wraps:
             start = min(max(start, 0), self.width - 1)
-            return image[:, start : max(stop, start + 1)]
-        parts = []
+            return [slice(start, max(stop, start + 1))]
+        runs = []
         while start < stop:
             first = start % self.width
-            parts.append(image[:, first : first + stop - start])
-            start += parts[-1].shape[1]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
+            runs.append(slice(first, min(first + stop - start, self.width)))
+            start += runs[-1].stop - first
+        return runs
+
+    def columns(self, image: Image, start: int, stop: int) -> Image:
+        """Copy out a span of columns."""
+        return np.concatenate([image[:, run] for run in self.runs(start, stop)], axis=1)
 
     def crop(self, image: Image, box: ArrayLike, *, margin: float = 1.0) -> Image:
         """Copy out a box, scaled by `margin` about its centre and whole across the seam."""
         boxes = as_boxes(box)
         x1, y1, x2, y2 = (round(v) for v in around(centres(boxes), sizes(boxes) * margin)[0])
         top = min(max(y1, 0), self.height - 1)
-        return self.columns(image[top : max(y2, top + 1)], x1, max(x2, x1 + 1)).copy()
+        return self.columns(image[top : max(y2, top + 1)], x1, max(x2, x1 + 1))

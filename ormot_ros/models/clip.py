@@ -19,7 +19,6 @@ from ormot_ros.models.pixels import Pixels, Standardise
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings.engine import AppearanceSettings
 
-_BATCH = 64
 _UPRIGHT_ASPECT = 3 / 7
 
 
@@ -33,9 +32,10 @@ class Clip:
             side, patch = (config["vision_cfg"][key] for key in ("image_size", "patch_size"))
         except (OSError, ValueError, KeyError) as error:
             raise OrmotError(f"{settings.model} is not a CLIP ViT in open_clip's format") from error
-        self.width: int = config["embed_dim"]
         columns = round(side / patch * (_UPRIGHT_ASPECT if settings.upright else 1))
         self._size = (side, columns * patch)
+        # On a CPU, a larger batch is no faster, and each size keeps memory of its own.
+        self._batch = 256 if runtime.device.type == "cuda" else 4
         self._tokenizer = open_clip.SimpleTokenizer()
 
         load = cache(lambda: open_clip.create_model(f"local-dir:{folder}"))
@@ -52,9 +52,9 @@ class Clip:
 
     def regions(self, pixels: Pixels, boxes: Floats) -> Floats:
         """Encode what is inside each box."""
-        batches = (boxes[start : start + _BATCH] for start in range(0, len(boxes), _BATCH))
+        batches = np.split(boxes, range(self._batch, len(boxes), self._batch))
         features = [self._vision(pixels.crops(batch, self._size))[0] for batch in batches]
-        return torch.cat([torch.zeros(0, self.width), *features]).numpy().astype(np.float64)
+        return torch.cat(features).numpy().astype(np.float64)
 
     def texts(self, texts: Sequence[str]) -> Floats:
         """Encode texts as unit vectors. CLIP reads the first 75 tokens of each."""

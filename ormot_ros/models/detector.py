@@ -47,6 +47,7 @@ class Detector:
             [(1, 3, *(self._fixed_size or (-1, -1)))],
             # Eight bits have been measured to keep the accuracy of DETR's ResNet, and no other's.
             dead_leaves if config.model_type == "detr" else None,
+            is_steady=True,
         )
         self._network = prepare(recipe, runtime)
 

@@ -18,8 +18,9 @@ Network: TypeAlias = Callable[..., Sequence[Tensor]]
 class Recipe:
     """How to build a network, which is skipped when its compiled form is cached.
 
-    `name` changes whenever the module's code does. `shapes` has -1 for the axes that vary.
-    With `calibration`, which gives typical inputs, the convolutions are quantised to 8 bits.
+    `shapes` has -1 for the axes that vary. If they vary seldom, the network `is_steady`, and is
+    compiled for each size. On a CPU, weights take 8 bits; with `calibration`, which gives typical
+    inputs, the convolutions run wholly in 8 bits instead.
     """
 
     name: str
@@ -28,6 +29,7 @@ class Recipe:
     example: Sequence[Tensor]
     shapes: Sequence[Sequence[int]]
     calibration: Callable[[], Sequence[Tensor]] | None = None
+    is_steady: bool = False
 
 
 def prepare(recipe: Recipe, runtime: Runtime) -> Network:

@@ -1,11 +1,14 @@
 """Networks compiled by OpenVINO, converted once and kept in the user's cache."""
 
+import contextlib
 import hashlib
+import io
 import logging
 import sys
 import tempfile
 import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,8 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import openvino  # noqa: E402
 
 _log = logging.getLogger(__name__)
+# Raise it whenever a recipe's module or the conversion changes, or old networks stay in use.
+_REVISION = 1
 
 
 def compiled(recipe: Recipe) -> Network:
@@ -34,41 +39,58 @@ def compiled(recipe: Recipe) -> Network:
                 draft = Path(scratch) / "draft"
                 openvino.save_model(_convert(recipe), draft / "model.xml")
                 draft.rename(folder)
-    # Pinned threads could not move out of the frame clock's way.
-    model = openvino.Core().compile_model(
-        folder / "model.xml", "CPU", {"ENABLE_CPU_PINNING": False}
-    )
-    request = model.create_infer_request()
+
+    @lru_cache(maxsize=1)
+    def request_for(shape: tuple[int, ...] | None) -> Any:
+        core = openvino.Core()
+        model = core.read_model(folder / "model.xml")
+        if shape:
+            model.reshape(shape)
+        # Pinned threads could not move out of the frame clock's way.
+        return core.compile_model(
+            model, "CPU", {"ENABLE_CPU_PINNING": False}
+        ).create_infer_request()
 
     def run(*inputs: Tensor) -> Sequence[Tensor]:
-        outputs = request.infer([tensor.contiguous().numpy() for tensor in inputs])
+        request = request_for(tuple(inputs[0].shape) if recipe.is_steady else None)
+        outputs = request.infer(
+            [tensor.contiguous().numpy() for tensor in inputs], share_inputs=True
+        )
         return [torch.from_numpy(array) for array in outputs.to_tuple()]
 
+    if not recipe.is_steady:
+        request_for(None)
     return run
 
 
 def _cache_name(recipe: Recipe) -> str:
     files = sorted(recipe.weights.resolve().glob("*.safetensors"))
     versions = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    digest = hashlib.sha256(repr((versions, openvino.get_version())).encode()).hexdigest()
+    digest = hashlib.sha256(
+        repr((versions, openvino.get_version(), _REVISION)).encode()
+    ).hexdigest()
     return f"{recipe.name.replace(' ', '-')}-{digest[:16]}"
 
 
 def _convert(recipe: Recipe) -> Any:
-    with warnings.catch_warnings(), torch.no_grad():
+    with warnings.catch_warnings(), torch.no_grad(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")
         model = openvino.convert_model(
             recipe.build().float().eval(),
             example_input=tuple(recipe.example),
             input=[openvino.PartialShape(list(shape)) for shape in recipe.shapes],
         )
-    return _quantise(model, recipe.calibration()) if recipe.calibration else model
+        return _quantise(model, recipe)
 
 
-def _quantise(model: Any, samples: Sequence[Tensor]) -> Any:
+def _quantise(model: Any, recipe: Recipe) -> Any:
+    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)  # NNCF looks for CUDA.
     import nncf
 
     nncf.set_log_level(logging.ERROR)
+    if not recipe.calibration:
+        return nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_SYM)
+    samples = recipe.calibration()
     return nncf.quantize(
         model,
         nncf.Dataset([sample.numpy() for sample in samples]),

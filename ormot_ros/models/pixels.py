@@ -16,14 +16,13 @@ class Pixels:
 
     def __init__(self, image: Image, ring: Ring, device: torch.device) -> None:
         self.ring = ring
-        self._planes = torch.tensor(image, device=device).permute(2, 0, 1).flip(0).float() / 255
+        uploaded = torch.tensor(image, device=device)
+        self._planes = torch.stack(uploaded.unbind(2)[::-1]).float().div_(255)
 
     def tiles(self, tiles: Sequence[Tile], size: tuple[int, int]) -> Tensor:
         """Cut equal tiles, and resize them to a height and a width."""
-        width = tiles[0].stop - tiles[0].start
-        starts = self._planes.new_tensor([tile.start for tile in tiles], dtype=torch.long)
-        columns = (starts[:, None] + torch.arange(width, device=starts.device)) % self.ring.width
-        batch = self._planes[:, :, columns].permute(2, 0, 1, 3)
+        runs = (self.ring.runs(tile.start, tile.stop) for tile in tiles)
+        batch = torch.stack([torch.cat([self._planes[..., r] for r in each], 2) for each in runs])
         if batch.shape[2:] == size:
             return batch
         return functional.interpolate(batch, size, mode="bilinear", antialias=True)
