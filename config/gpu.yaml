@@ -1,12 +1,9 @@
-# For a GPU with 11 GiB free. With lvlm.four_bit, 8 GiB is enough.
+# For a GPU with 11 GiB free. On a smaller one, set lvlm.four_bit.
 /**:
   ros__parameters:
     detector:
       model: Roboflow/rf-detr-small
       rate_hz: 30.0
-      # RF-DETR scores by sigmoid, which runs lower than DETR's softmax.
-      threshold: 0.5
-      weak_threshold: 0.25
     grounding:
       mode: ground
       rate_hz: 1.0

@@ -59,22 +59,20 @@ class Engine:
 
     def detection(self) -> Request[DetectionJob, Perceived] | None:
         """Run the detection clock: ask for the people in the newest frame, if that is due."""
-        scene, searches = self._scene, self._searches
-        if not scene or (self._per_frame and searches[0].query.empty):
+        scene = self._scene
+        if not scene or (self._per_frame and self._searches[0].query.empty):
             return None
         if not (job := scene.detection_job()):
             return None
+        unprimed = [search for search in self._searches if not self._is_primed(search)]
         if self._per_frame:
-            job = replace(job, only=self._sentence(searches[0].query))
-        elif self._settings.appearance.encoder == "clip":
-            unread = (s.query.looks for s in searches if not s.vectors)
-            job = replace(job, phrases=tuple(itertools.chain(*unread)))
+            job = replace(job, only=self._sentence(self._searches[0].query))
+        job = replace(job, phrases=tuple(look for each in unprimed for look in each.query.looks))
 
         def accept(reply: Perceived) -> None:
             scene.correct(reply.detections)
-            for search in searches:
-                if job.phrases and not search.vectors:
-                    search.vectors = {look: reply.vectors[look] for look in search.query.looks}
+            for search in unprimed:
+                search.prime(reply.vectors)
 
         return Request(job, accept)
 
@@ -82,9 +80,8 @@ class Engine:
         """Run the language clock: ask about whoever is in doubt, for each sentence that is due."""
         if not self._scene or self._per_frame:
             return []
-        wanted = (
-            search.inquiry(self._scene, self._settings.grounding) for search in self._searches
-        )
+        searches = filter(self._is_primed, self._searches)
+        wanted = (search.inquiry(self._scene, self._settings.grounding) for search in searches)
         return [inquiry for inquiry in wanted if inquiry]
 
     def survey(self) -> tuple[Person, ...]:
@@ -122,6 +119,11 @@ class Engine:
             state = State.SEARCHING if waiting or not scene.has_begun() else State.NO_MATCH
         referred = tuple(by_id[key] for key in chosen)
         return Answer(search.query.description, self.revision, state, referred, beliefs)
+
+    def _is_primed(self, search: Search) -> bool:
+        """Tell whether CLIP has read the sentence, or has no need to."""
+        uses_clip = self._settings.appearance.encoder == "clip" and not self._per_frame
+        return bool(search.vectors) or not (uses_clip and search.query.looks)
 
     def _sentence(self, query: Query) -> str:
         needs_no_choice = query.reading == read("all people").reading

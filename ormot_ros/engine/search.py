@@ -5,7 +5,8 @@ from ormot_ros.engine.scene import Figure, Scene
 from ormot_ros.engine.throttle import Throttle
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import as_boxes
-from ormot_ros.language.dossier import Dossier
+from ormot_ros.language.belief import is_itemised
+from ormot_ros.language.dossier import Context, Dossier
 from ormot_ros.language.evidence import Glance
 from ormot_ros.language.query import Query, Subject
 from ormot_ros.settings.engine import GroundingSettings
@@ -22,6 +23,12 @@ class Search:
         self._dossiers: dict[Figure, Dossier] = {}
         self._throttle = Throttle()
         self._steps_next = False
+        self._is_lvlm_small = False
+
+    def prime(self, vectors: dict[str, Floats]) -> None:
+        """Take CLIP's vectors for the looks."""
+        self.vectors = {look: vectors[look] for look in self.query.looks}
+        self._dossiers = {}
 
     def beliefs(self, scene: Scene, settings: GroundingSettings) -> tuple[Floats, bool]:
         """Give each visible person's probability, and whether any is still to be judged."""
@@ -54,14 +61,9 @@ class Search:
             for figure in scene.figures.values()
         }
         files = [(each, self._dossiers[each]) for each in scene.visible if each in self._dossiers]
+        context = Context(self.vectors, scene.crowd, settings.trust_s, self._is_lvlm_small)
         for figure, file in files:
-            file.review(
-                scene.now.frame.stamp_s,
-                figure.track.colour,
-                crowd=scene.crowd,
-                vectors=self.vectors,
-                trust_s=settings.trust_s,
-            )
+            file.review(scene.now.frame.stamp_s, figure.track.colour, context)
         return files
 
     def _verify(self, scene: Scene, settings: GroundingSettings) -> Inquiry | None:
@@ -75,6 +77,7 @@ class Search:
                 chosen.append((file, max(worth, key=worth.__getitem__)))
 
         def accept(log_odds: Floats) -> None:
+            self._is_lvlm_small = is_itemised(log_odds)
             for (file, view), row in zip(chosen, log_odds, strict=True):
                 file.add_look(view.glance, row)
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ormot_ros.frame import Floats
 from ormot_ros.language import likeness
 from ormot_ros.language.belief import belief, promise
 from ormot_ros.language.claims import split
-from ormot_ros.language.evidence import Finding, Glance, pool
+from ormot_ros.language.evidence import Finding, Glance, Pooled, pool
 from ormot_ros.language.memory import Memory, View
 from ormot_ros.language.query import Query
 
@@ -19,6 +20,19 @@ _REVIEW_S = 0.5
 _HOPELESS = 0.1
 _DOUBTFUL = (0.15, 0.75)
 _WEIGHT_WHEN_SURE, _WEIGHT_WHEN_DOUBTFUL = 1.0, 3.0
+
+
+@dataclass(frozen=True)
+class Context:
+    """What every dossier of a search shares.
+
+    A small LVLM cannot outweigh a firm No from CLIP, so it is not asked to. Any other is.
+    """
+
+    vectors: Mapping[str, Floats]
+    crowd: Floats | None
+    trust_s: float
+    is_lvlm_small: bool
 
 
 class Dossier:
@@ -60,39 +74,40 @@ class Dossier:
         """Give the remembered views in which the LVLM has not looked for the steps."""
         return [view for view in self._memory.views if view.glance not in self._retraced]
 
-    def review(
-        self,
-        stamp_s: float,
-        colour: Floats | None,
-        *,
-        crowd: Floats | None,
-        vectors: Mapping[str, Floats],
-        trust_s: float,
-    ) -> None:
+    def review(self, stamp_s: float, colour: Floats | None, context: Context) -> None:
         """Bring `looks` and `urgency` up to date, if there is anything new."""
         features = self._memory.features
-        state = stamp_s // _REVIEW_S, features[-1].glance if features else None, bool(vectors)
+        state = stamp_s // _REVIEW_S, features[-1].glance if features else None
         if state == self._reviewed or not self._query.looks:
             return
         self._reviewed = state
         clip = {}
-        if vectors and crowd is not None and (feature := pool(features, colour, stamp_s)):
-            both = np.stack([feature.values, crowd])
-            clip = {look: likeness.log_odds(look, both, vectors[look]) for look in vectors}
-        hopes = {look: promise(look, values) for look, values in clip.items()}
+        if context.crowd is not None and (feature := pool(features, colour, stamp_s)):
+            both = np.stack([feature.values, context.crowd])
+            clip = {look: likeness.log_odds(look, both, v) for look, v in context.vectors.items()}
+        oldest_s = stamp_s - context.trust_s
+        trusted = [each for each in self._findings if each.glance.stamp_s >= oldest_s]
+        if verdict := pool(trusted, colour, stamp_s):
+            age_s = stamp_s - max(each.glance.stamp_s for each in trusted)
+            self._weigh(verdict, clip, is_old=age_s > context.trust_s / 2)
+        else:
+            self._await(clip, may_rule_out=context.is_lvlm_small)
 
-        trusted = [each for each in self._findings if stamp_s - each.glance.stamp_s <= trust_s]
-        if not (verdict := pool(trusted, colour, stamp_s)):
-            # CLIP alone may rule someone out for now, but it never gets anyone published.
-            self.looks = {look: hope for look, hope in hopes.items() if hope < _HOPELESS}
-            self.urgency = max(hopes.values(), default=0.5)
-            self.urgency += 1 if len(self.looks) < len(self._query.looks) else 0
-            return
+    def _await(self, clip: Mapping[str, Floats], *, may_rule_out: bool) -> None:
+        """Queue by CLIP's opinion, which alone never says that a look fits."""
+        hopes = {look: promise(look, values) for look, values in clip.items()}
+        self.looks = {look: p for look, p in hopes.items() if may_rule_out and p < _HOPELESS}
+        is_open = len(self.looks) < len(self._query.looks)
+        self.urgency = 1 + max(hopes.values(), default=0) if is_open else 0
+
+    def _weigh(self, verdict: Pooled, clip: Mapping[str, Floats], *, is_old: bool) -> None:
+        """Fuse the two models, and ask for a second look if that leaves doubt."""
         said = _by_phrase(self._query.looks, verdict.values)
         self.looks = {look: belief(look, clip.get(look), values) for look, values in said.items()}
         is_doubtful = any(_DOUBTFUL[0] < value < _DOUBTFUL[1] for value in self.looks.values())
         wanted = _WEIGHT_WHEN_DOUBTFUL if is_doubtful else _WEIGHT_WHEN_SURE
-        self.urgency = max(0.0, 1 - verdict.weight / wanted) * max(self.looks.values()) ** 0.5
+        lacking = 1.0 if is_old else max(0.0, 1 - verdict.weight / wanted)
+        self.urgency = lacking * max(self.looks.values()) ** 0.5
 
 
 def _by_phrase(phrases: Sequence[str], log_odds: Floats) -> dict[str, Floats]:

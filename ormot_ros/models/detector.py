@@ -1,5 +1,6 @@
 """A person detector from transformers, run on tiles that overlap the seam."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -22,6 +23,9 @@ from ormot_ros.settings.engine import DetectorSettings
 
 _OVERLAP_SHARE = 0.16
 _FEWEST_ROWS = 320
+# DETR's softmax scores crowd towards 1, and the others' sigmoids do not. This puts the sigmoids
+# on DETR's scale, so that one threshold serves any model.
+_SIGMOID_SCORES, _SOFTMAX_SCORES = (0, 0.25, 0.5, 1), (0, 0.85, 0.98, 1)
 
 
 class Detector:
@@ -37,6 +41,7 @@ class Detector:
             raise OrmotError(f"{settings.model} is not a detector with a class `person`") from error
         size = self._processor.size
         self._fixed_size = (size["height"], size["width"]) if size.get("height") else None
+        self._classes = len(config.id2label)
         self._tile_px = settings.tile_px
         self._batched = runtime.device.type == "cuda"
         recipe = Recipe(
@@ -60,10 +65,14 @@ class Detector:
         size = self._fixed_size or (round(shape[0] * zoom), round(shape[1] * zoom))
         batches = pixels.tiles(plan, size).split(len(plan) if self._batched else 1)
         logits, boxes = map(torch.cat, zip(*map(self._network, batches), strict=True))
+        # A softmax has one more class, for "nothing".
+        scale = _SOFTMAX_SCORES if logits.shape[-1] > self._classes else _SIGMOID_SCORES
         results = self._processor.post_process_object_detection(
-            SimpleNamespace(logits=logits, pred_boxes=boxes), threshold, [shape] * len(plan)
+            SimpleNamespace(logits=logits, pred_boxes=boxes),
+            float(np.interp(threshold, _SOFTMAX_SCORES, scale)),
+            [shape] * len(plan),
         )
-        found = [self._people(result) for result in results]
+        found = [self._people(result, scale) for result in results]
         if not self._tile_px:
             ring = Ring(ring.width, ring.height, wraps=False)
         return tiles.stitch(ring, plan, found)
@@ -74,10 +83,10 @@ class Detector:
         aspect = self._tile_px / zoom / ring.height
         return tiles.plan(ring, aspect=aspect, overlap=_OVERLAP_SHARE * aspect)
 
-    def _people(self, result: dict[str, Tensor]) -> tuple[Floats, Floats]:
+    def _people(self, result: dict[str, Tensor], scale: Sequence[float]) -> tuple[Floats, Floats]:
         chosen = result["labels"] == self._person
         boxes, scores = (result[key][chosen].numpy() for key in ("boxes", "scores"))
-        return boxes.astype(np.float64), scores.astype(np.float64)
+        return boxes.astype(np.float64), np.interp(scores, scale, _SOFTMAX_SCORES)
 
 
 class _Module(torch.nn.Module):

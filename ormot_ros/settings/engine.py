@@ -39,7 +39,8 @@ class DetectorSettings:
     )
     threshold: float = setting(
         0.98,
-        "Score that starts a track. Raising it loses faint people and invents fewer.",
+        "Score that starts a track, on DETR's scale whatever the model. Raising it loses faint "
+        "people and invents fewer.",
         within=(0, 1),
         live=True,
     )
@@ -142,7 +143,7 @@ class GroundingSettings:
     views: int = setting(2, "Most crops that one call verifies.", within=(1, 64), live=True)
     trust_s: float = setting(
         30.0,
-        "How long the LVLM's word on someone holds. They are looked at again after a third of it.",
+        "How long the LVLM's word on someone holds. A match is checked again within half of it.",
         within=(1, 3600),
         live=True,
     )

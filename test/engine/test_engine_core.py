@@ -11,6 +11,10 @@ from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.language.claims import split
+from ormot_ros.language.dossier import Context, Dossier
+from ormot_ros.language.evidence import Finding, Glance
+from ormot_ros.language.likeness import prompts
+from ormot_ros.language.memory import Memory
 from ormot_ros.language.reader import read
 from ormot_ros.result import State
 from ormot_ros.settings import Settings
@@ -166,3 +170,14 @@ def test_the_throttle_keeps_its_rate(frame_hz, rate_hz):
             throttle.spend(frame / frame_hz, rate_hz)
             calls += 1
     assert calls == pytest.approx(20 * min(frame_hz, rate_hz), abs=1)
+
+
+@pytest.mark.parametrize(("is_small", "is_asked"), [(True, False), (False, True)])
+def test_clip_rules_someone_out_only_for_a_small_lvlm(is_small, is_asked):
+    query, glance = read("a juggler"), Glance(0.0, 1.0, None)
+    memory = Memory()
+    memory.features.append(Finding(glance, np.array([1.0, 0.0])))
+    vectors = np.array([[0.0, 1.0] if "juggler" in p else [1.0, 0.0] for p in prompts("a juggler")])
+    dossier = Dossier(query, memory)
+    dossier.review(0.0, None, Context({"a juggler": vectors}, np.array([1.0, 0.0]), 30, is_small))
+    assert (dossier.urgency > 0, not dossier.looks) == (is_asked, is_asked)
