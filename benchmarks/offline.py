@@ -7,7 +7,7 @@ import time
 import tracemalloc
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -42,6 +42,7 @@ class Job:
     scene: Path
     frames: int
     descriptions: Sequence[str]
+    stride: int = 1
 
 
 def speed(data: Path, frames: int, baseline_frames: int) -> Rows:
@@ -52,7 +53,8 @@ def speed(data: Path, frames: int, baseline_frames: int) -> Rows:
         sentence = [scene.annotations[0].description]
         count = min(open_source(scene.path).count or frames, frames)
         ours.append(Job(scene.path, count, sentence))
-        theirs.append(Job(scene.path, min(count, baseline_frames), sentence))
+        sampled = min(count, baseline_frames)
+        theirs.append(Job(scene.path, sampled, sentence, stride=count // sampled))
     ten = Job(
         ours[0].scene, ours[0].frames, [one.description for one in scenes[0].annotations[:10]]
     )
@@ -61,7 +63,7 @@ def speed(data: Path, frames: int, baseline_frames: int) -> Rows:
 
     yield "Start-up and model loading", f"{start_s:.1f} s against {their_start_s:.1f} s", ""
     for job, time_s, short, short_s in zip(ours, ours_s, theirs, theirs_s, strict=True):
-        # The baseline does the same work on every frame, so a few frames give its time for all.
+        # The baseline starts afresh on every frame, so an even sample gives its time for all.
         their_s, name = (
             short_s * job.frames / short.frames,
             f"{job.scene.stem}, {job.frames} frames",
@@ -121,14 +123,18 @@ def _time_jobs(profile: str, jobs: Sequence[Job], launched_s: float) -> tuple[fl
             tempfile.TemporaryDirectory() as out,
             Outputs(Path(out), video_rate_hz=None) as outputs,
         ):
-            frames = islice(source.frames(), job.frames)
+            frames = islice(source.frames(), 0, job.frames * job.stride, job.stride)
             return seconds(lambda: track(engine, frames, job.descriptions, outputs))
 
     # Models load when first needed, so start-up is what a first short run takes beyond a second.
     first = Job(jobs[0].scene, min(jobs[0].frames, 5), jobs[0].descriptions)
     run(first)
     start_s = time.time() - launched_s - run(first)
-    return start_s, [run(job) for job in jobs]
+    times_s = []
+    for job in jobs:
+        run(replace(job, frames=1))  # The first frame of a new size finishes the models' loading.
+        times_s.append(run(job))
+    return start_s, times_s
 
 
 def _track_crowd(people: int, frames: int) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.language.belief import is_itemised
 from ormot_ros.language.dossier import Context, Dossier
 from ormot_ros.language.evidence import Glance
+from ormot_ros.language.memory import View
 from ormot_ros.language.query import Query, Subject
 from ormot_ros.settings.engine import GroundingSettings
 
@@ -68,7 +69,8 @@ class Search:
 
     def _verify(self, scene: Scene, settings: GroundingSettings) -> Inquiry | None:
         """Ask about the most pressing people, each in the best view that is still unjudged."""
-        stamp_s, chosen = scene.now.frame.stamp_s, []
+        stamp_s = scene.now.frame.stamp_s
+        chosen: list[tuple[Dossier, View]] = []
         for figure, file in sorted(self._review(scene, settings), key=lambda f: -f[1].urgency):
             if file.urgency < _LEAST_URGENCY or len(chosen) == settings.views:
                 break

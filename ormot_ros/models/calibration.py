@@ -19,7 +19,8 @@ def dead_leaves(count: int = 16) -> list[Tensor]:
             middle = random.uniform(0, _SIDE_PX, 2)
             reach = radius * np.exp(random.normal(0, 0.7, 2))
             if random.random() < 0.5:
-                cv2.ellipse(canvas, (middle, 2 * reach, random.uniform(0, 180)), colour, -1)
+                outline = middle.tolist(), (2 * reach).tolist(), random.uniform(0, 180)
+                cv2.ellipse(canvas, outline, colour, -1)
             else:
                 corners = np.array([middle - reach, middle + reach], int).tolist()
                 cv2.rectangle(canvas, corners[0], corners[1], colour, -1)

@@ -39,7 +39,7 @@ class OcSortAssociation:
         strong = np.flatnonzero(found.scores >= threshold)
         given = supervision.Detections(found.boxes[strong], data={"column": strong})
         answer = self._library.update(given)
-        pairs = zip(answer.tracker_id, answer.data.get("column", ()), strict=True)
+        pairs = zip(np.asarray(answer.tracker_id), answer.data.get("column", ()), strict=True)
         columns = {int(key): int(column) for key, column in pairs if key >= 0}
         known = [key for key in columns if key in self._tracks]
         self._started = [key for key in columns if key not in self._tracks]

@@ -20,12 +20,10 @@ _UNQUANTISED = ["lm_head", r".*(visual|vision|connector|projector|aligner).*"]
 def load_checkpoint(settings: LvlmSettings, runtime: Runtime) -> tuple[Any, Any]:
     """Give the model, on its device, and the processor."""
     folder = fetch(settings.model)
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()
     try:
         _check_architecture(settings.model, folder)
-        processor = transformers.AutoProcessor.from_pretrained(  # type: ignore[no-untyped-call]
-            folder, trust_remote_code=False
-        )
+        processor = transformers.AutoProcessor.from_pretrained(folder, trust_remote_code=False)
         if not getattr(processor, "chat_template", None):
             raise OrmotError(f"{settings.model} has no chat template; use its instruct version")
         model = transformers.AutoModelForImageTextToText.from_pretrained(
@@ -69,7 +67,7 @@ def _check_architecture(name: str, folder: Path) -> None:
 def _four_bit(runtime: Runtime) -> dict[str, Any]:
     if find_spec("bitsandbytes") is None:
         raise OrmotError("lvlm.four_bit needs bitsandbytes; run `pip install bitsandbytes`")
-    config = transformers.BitsAndBytesConfig(  # type: ignore[no-untyped-call]
+    config = transformers.BitsAndBytesConfig(
         load_in_4bit=True,
         bnb_4bit_quant_type="nf4",
         bnb_4bit_compute_dtype=runtime.dtype,

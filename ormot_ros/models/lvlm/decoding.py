@@ -93,7 +93,7 @@ class _Stepper:
         """Read the prompts, which are padded on the left, and choose the first tokens."""
         mask = batch["attention_mask"]
         length = mask.shape[1]
-        self._cache.reset()  # type: ignore[no-untyped-call]
+        self._cache.reset()
         self._choose(**batch)
         self._visible.zero_()
         self._visible[:, :length] = mask.bool()
@@ -133,7 +133,7 @@ def capture(step: Callable[[], None], device: torch.device) -> torch.cuda.CUDAGr
         return None
     with torch.cuda.device(device):
         # The first steps allocate the cache and choose kernels, which must not be recorded.
-        stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+        stream = torch.cuda.Stream()
         stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(stream):
             for _ in range(_WARM_UP_STEPS):

@@ -86,7 +86,7 @@ class SmolVlm:
 
     def _encode(self, image: Image) -> Tensor:
         """Encode a crop, or recall it: a new sentence is asked about the same ones."""
-        key = hashlib.sha256(np.ascontiguousarray(image)).digest()
+        key = hashlib.sha256(image.tobytes()).digest()
         if key not in self._seen:
             square = cv2.resize(image, (_SIDE_PX, _SIDE_PX), interpolation=cv2.INTER_CUBIC)
             pixels = torch.from_numpy(square).permute(2, 0, 1).flip(0)[None] / 127.5 - 1
