@@ -1,5 +1,10 @@
-"""Keeps every test's DDS traffic on this machine, and apart from other ROS systems on it."""
+"""Keeps every test's DDS traffic on this machine, and apart import signal
+
+from other ROS systems on it."""
 
 from examples.loopback import keep_dds_private
 
 keep_dds_private()
+
+# A shell ignores Ctrl-C in its background jobs, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -32,7 +32,7 @@ class DetectorSettings:
         "A hub id or a local folder. `lvlm` asks the LVLM for boxes instead, as the paper does.",
     )
     rate_hz: float = setting(
-        7.5,
+        5.0,
         "Most passes a second. Raising it tightens boxes and costs time in proportion.",
         within=(0.1, 1000),
         live=True,

@@ -20,7 +20,6 @@ _UNQUANTISED = ["lm_head", r".*(visual|vision|connector|projector|aligner).*"]
 def load_checkpoint(settings: LvlmSettings, runtime: Runtime) -> tuple[Any, Any]:
     """Give the model, on its device, and the processor."""
     folder = fetch(settings.model)
-    transformers.logging.disable_progress_bar()
     try:
         _check_architecture(settings.model, folder)
         processor = transformers.AutoProcessor.from_pretrained(folder, trust_remote_code=False)
