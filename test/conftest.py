@@ -1,6 +1,6 @@
-"""Keeps every test's DDS traffic on this machine, and apart import signal
+"""Keeps every test's DDS traffic on this machine, and apart from other ROS systems on it."""
 
-from other ROS systems on it."""
+import signal
 
 from examples.loopback import keep_dds_private
 
