@@ -11,13 +11,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Load each model once, which also proves that it runs here."""
+    """Fetch all the weights, and load the small models, which converts them once."""
     settings = settings_from(arguments)
 
-    from ormot_ros.engine.judge import Judge
-    from ormot_ros.engine.perception import Perception
+    from ormot_ros.models.clip import Clip
+    from ormot_ros.models.detector import Detector
+    from ormot_ros.models.lvlm.loading import download_lvlm, load_small_lvlm
+    from ormot_ros.models.runtime import Runtime
 
-    Perception(settings)
-    if settings.grounding.mode != "per_frame":
-        Judge(settings)
+    runtime = Runtime.choose(settings.compute)
+    download_lvlm(settings)
+    load_small_lvlm(settings)
+    if settings.detector.model != "lvlm":
+        Detector(settings.detector, runtime)
+    Clip(settings.appearance, runtime)
     print("The models are ready, and need no network from now on.")

@@ -35,12 +35,12 @@ class Scene:
         """Score the tracks that were found here for a sentence."""
         return score_annotation(annotation, found, self.ring(wraps), self.indices)
 
-    def frames(self, task: str) -> Iterator[Frame]:
+    def frames(self, task: str, *, period_s: float = 0.0) -> Iterator[Frame]:
         """Stream the frames, with a progress bar."""
         yield from tqdm(
-            self.source.frames(),
+            self.source.frames(period_s=period_s),
             desc=f"{self.name}: {task}",
-            total=len(self.indices),
+            total=None if period_s else len(self.indices),
             unit="frame",
             mininterval=1,
             delay=1,

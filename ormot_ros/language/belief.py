@@ -18,7 +18,7 @@ class _Weights:
     bias: float
 
 
-# Logistic fits for CLIP ViT-B/32 and SmolVLM-256M; docs/architecture.md says on what.
+# For CLIP ViT-B/32 and SmolVLM-256M; docs/benchmarks.md says how they were chosen.
 _WEIGHTS = {
     Kind.WHOLE: _Weights(0.4, 0.45, 0.15, -1.3),
     Kind.WHO: _Weights(1.9, 0.0, 0.0, 1.4),

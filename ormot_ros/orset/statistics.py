@@ -50,7 +50,8 @@ def measure(annotations: Sequence[Annotation], scenes: Sequence[Scene] = ()) -> 
         "description_lengths": _histogram([len(text) for text in texts], _CHARACTERS_BIN),
     }
     if scenes:
-        moving = sum(camera_moves(scene.frames("camera")) for scene in scenes)
+        samples = (scene.frames("camera", period_s=_SAMPLE_PERIOD_S) for scene in scenes)
+        moving = sum(map(camera_moves, samples))
         result["cameras"] = {"static": len(scenes) - moving, "moving": moving}
         result["image_sizes"] = sorted({scene.size for scene in scenes})
     return result
@@ -89,17 +90,10 @@ def render(statistics: dict[str, Any]) -> str:
 
 
 def camera_moves(frames: Iterable[Frame]) -> bool:
-    """Tell whether the camera moves: then most edges leave their place within a second."""
-    moved = [_edges_moved(a, b) > _MOVED_EDGES for a, b in pairwise(_samples(frames))]
+    """Tell from frames a second apart whether the camera moves: then most edges shift."""
+    small = (thumbnail(frame.image) for frame in frames)
+    moved = [_edges_moved(a, b) > _MOVED_EDGES for a, b in pairwise(small)]
     return bool(moved) and fmean(moved) > _MOVING_SAMPLES
-
-
-def _samples(frames: Iterable[Frame]) -> Iterable[Image]:
-    due_s = -np.inf
-    for frame in frames:
-        if frame.stamp_s >= due_s:
-            due_s = frame.stamp_s + _SAMPLE_PERIOD_S
-            yield thumbnail(frame.image)
 
 
 def _edges_moved(before: Image, after: Image) -> float:

@@ -136,3 +136,9 @@ def test_an_unusable_input_is_refused_at_once(tmp_path, name, cause):
     with pytest.raises(OrmotError, match=cause) as refusal:
         open_source(tmp_path / name)
     assert name in str(refusal.value)
+
+
+def test_a_period_passes_over_the_pictures_between(tmp_path):
+    folder = folder_of(tmp_path, *(f"{number}.png" for number in range(7)))
+    frames = open_source(folder, rate_hz=2).frames(period_s=1.5)
+    assert [frame.index for frame in frames] == [0, 3, 6]

@@ -1,6 +1,7 @@
 """What all recordings have in common."""
 
 import logging
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -49,15 +50,21 @@ class Source(ABC):
             else:
                 yield record
 
-    def frames(self) -> Iterator[Frame]:
-        """Give decoded frames, each with the pose that the odometry before it implies."""
-        poses = PoseHistory()
+    def frames(self, *, period_s: float = 0.0) -> Iterator[Frame]:
+        """Give decoded frames, each with the pose that the odometry before it implies.
+
+        Pictures less than `period_s` after the last one given are passed over, undecoded.
+        """
+        poses, last_s = PoseHistory(), -math.inf
         for record in self.records():
             if isinstance(record, Motion):
                 poses.add(record)
+            elif 0 <= record.stamp_s - last_s < period_s:
+                continue
             elif isinstance(frame := _frame(record, poses), Spoilt):
                 self._skip(frame)
             else:
+                last_s = frame.stamp_s
                 yield frame
 
     def indices(self) -> Sequence[int]:
