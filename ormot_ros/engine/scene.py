@@ -112,9 +112,7 @@ class Scene:
         self._throttle.spend(stamp_s, detector.rate_hz)
         self._held = self.now
         self._tracker.hold()
-        known = as_boxes(
-            [t.box for t in self._tracker.visible() if self._is_known(self.figures[t.id])]
-        )
+        known = as_boxes([track.box for track in filter(self._is_known, self._tracker.visible())])
         threshold = min(detector.weak_threshold, detector.threshold)
         return DetectionJob(self.now.image, threshold, known * self.now.scale)
 
@@ -145,24 +143,22 @@ class Scene:
     def _remember(self, sighting: Sighting, found: Detections, seen: Frame) -> None:
         track, row = sighting.track, sighting.row
         if track.id not in self.figures:
-            self.figures[track.id] = Figure(
-                track, Trajectory(self._camera, newcomer=self.has_begun())
-            )
+            trajectory = Trajectory(self._camera, newcomer=self.has_begun())
+            self.figures[track.id] = Figure(track, trajectory)
         memory, box = self.figures[track.id].memory, found.boxes[row]
         colour = None if found.colours is None else found.colours[row].copy()
-        glance = Glance(
-            seen.stamp_s, quality(self.ring, box, found.scores[row], sighting.hidden), colour
-        )
+        clarity = quality(self.ring, box, found.scores[row], sighting.hidden)
+        glance = Glance(seen.stamp_s, clarity, colour)
         memory.offer(glance, seen.image, self.ring, box)
         if found.features is not None and found.features[row].any():
             memory.features.append(Finding(glance, found.features[row].copy()))
             self._crowd_size = min(self._crowd_size + 1, _CROWD_FEATURES)
             self.crowd = blend(self.crowd, found.features[row], 1 / self._crowd_size)
 
-    def _is_known(self, figure: Figure) -> bool:
+    def _is_known(self, track: Track) -> bool:
         """Tell whether a track can do without a new feature. Newcomers' are taken more often."""
-        features, refresh_s = figure.memory.features, self._settings.appearance.refresh_s
+        features = self.figures[track.id].memory.features
         if not features:
             return False
-        wait_s = refresh_s * min(1, len(features) / _FEATURES_TO_KNOW)
+        wait_s = self._settings.appearance.refresh_s * min(1, len(features) / _FEATURES_TO_KNOW)
         return self.now.frame.stamp_s - features[-1].glance.stamp_s < wait_s

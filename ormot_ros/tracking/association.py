@@ -15,20 +15,21 @@ from ormot_ros.tracking.track import Detections, Track
 
 Rows: TypeAlias = NDArray[np.intp]
 
-# The terms of the log-odds that a detection and a track are the same person.
+# The log-odds that a detection and a track are the same person start here.
 _PRIOR = 8.0
-_SPREAD_WEIGHT = 2.0
-_ABSENCE_WEIGHT = 0.5
-_TAIL = 4.0
+_WEAK_PENALTY = 3.0
+# Place: people move sideways far more than up or down, and a vague prediction proves little.
 _VERTICAL_WEIGHT = 1.5
-_SENIORITY_WEIGHT = 0.5
-_WIDTH_SIGMA = 0.25
-_SENIOR_HITS = 30
+_SPREAD_WEIGHT, _USUAL_SPREAD = 2.0, 0.1
 _OVERLAP_WEIGHT = 3.0
-_HEIGHT_SIGMA = 0.1
+_SHAPE_SIGMAS = np.array([0.25, 0.1])
+# Looks: each has a weight, and the likeness at which it says nothing either way.
 _COLOUR_WEIGHT, _COLOUR_EVEN = 25.0, 0.85
 _FEATURE_WEIGHT, _FEATURE_EVEN = 15.0, 0.85
-_WEAK_PENALTY = 3.0
+# Standing: a track that is old and was seen just now has the first claim.
+_STANDING_WEIGHT, _BRIEF_ABSENCE_S, _SENIOR_HITS = 0.5, 0.1, 30
+
+_DEGREES_OF_FREEDOM = 4
 _REPEAT_COVER = 0.7
 
 
@@ -64,22 +65,18 @@ class RingAssociation:
         self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
     ) -> Assignment:
         """Match every pair that is likelier the same person than not."""
-        odds = _PRIOR + self._by_motion(motion, found.boxes)
+        odds = _PRIOR + self._by_motion(motion, found.boxes) + _by_standing(tracks)[:, None]
         colours = _likeness([track.colour for track in tracks], found.colours, odds.shape)
         features = _likeness([track.feature for track in tracks], found.features, odds.shape)
         odds += np.nan_to_num(_COLOUR_WEIGHT * (colours - _COLOUR_EVEN))
         odds += np.nan_to_num(_FEATURE_WEIGHT * (features - _FEATURE_EVEN))
-        seen_s = np.array([track.seen_s for track in tracks])[:, None]
-        odds -= _ABSENCE_WEIGHT * np.log1p((seen_s.max(initial=-np.inf) - seen_s) / 0.1)
-        hits = np.array([min(track.hits / _SENIOR_HITS, 1) for track in tracks])[:, None]
-        odds += _SENIORITY_WEIGHT * np.log(hits)
         odds -= _WEAK_PENALTY * (found.scores < threshold)
         rows, columns = linear_sum_assignment(odds.clip(0), maximize=True)
         likely = odds[rows, columns] > 0
         rows, columns = rows[likely], columns[likely]
 
         left = np.setdiff1d(np.flatnonzero(found.scores >= threshold), columns)
-        # Detectors also box a pair of people together, and a part of one person.
+        # Detectors also box two people together, beside a box for each.
         cover = self._ring.covered(found.boxes[columns], found.boxes[left])
         repeats = (cover > _REPEAT_COVER).sum(axis=0) > 1
         return Assignment(rows, columns, left[~repeats])
@@ -88,14 +85,11 @@ class RingAssociation:
         offset = centres(boxes)[None] - motion.centre[:, None]
         distance = np.hypot(self._ring.shortest(offset[..., 0]), _VERTICAL_WEIGHT * offset[..., 1])
         sigma, height = motion.sigma_px[:, None], motion.size[:, 1:]
-        # Student's t, as people swerve and boxes jump more often than a normal law allows.
-        place = -(_TAIL / 2 + 1) * np.log1p((distance / sigma) ** 2 / _TAIL)
-        place -= _SPREAD_WEIGHT * np.log(sigma / height / 0.1)
-        growth = np.log(sizes(boxes)[None] / motion.size[:, None]) / [_WIDTH_SIGMA, _HEIGHT_SIGMA]
-        overlap = self._ring.iou(motion.boxes, boxes)
-        return np.asarray(
-            place - 2.5 * np.log1p(growth**2 / 4).sum(axis=2) + _OVERLAP_WEIGHT * overlap
-        )
+        place = _student(distance / sigma, dimensions=2)
+        place -= _SPREAD_WEIGHT * np.log(sigma / height / _USUAL_SPREAD)
+        growth = np.log(sizes(boxes)[None] / motion.size[:, None])
+        shape = _student(growth / _SHAPE_SIGMAS, dimensions=1).sum(axis=2)
+        return np.asarray(place + shape + _OVERLAP_WEIGHT * self._ring.iou(motion.boxes, boxes))
 
 
 class AppearanceAssociation:
@@ -112,6 +106,18 @@ class AppearanceAssociation:
         rows, columns = linear_sum_assignment(1 - np.nan_to_num(similarity))
         fresh = np.setdiff1d(np.flatnonzero(found.scores >= threshold), columns)
         return Assignment(rows, columns, fresh)
+
+
+def _by_standing(tracks: Sequence[Track]) -> Floats:
+    seen_s = np.array([track.seen_s for track in tracks])
+    absence = np.log1p((seen_s.max(initial=-np.inf) - seen_s) / _BRIEF_ABSENCE_S)
+    seniority = np.log([min(track.hits / _SENIOR_HITS, 1) for track in tracks])
+    return np.asarray(_STANDING_WEIGHT * (seniority - absence))
+
+
+def _student(sigmas: Floats, *, dimensions: int) -> Floats:
+    """Give a log-likelihood by Student's t: people swerve more often than a normal law allows."""
+    return -(_DEGREES_OF_FREEDOM + dimensions) / 2 * np.log1p(sigmas**2 / _DEGREES_OF_FREEDOM)
 
 
 def _likeness(known: Sequence[Floats | None], seen: Floats | None, shape: Sequence[int]) -> Floats:

@@ -86,7 +86,7 @@ class Tracker:
         if self._hold:
             self._hold.since.append(self._now)
             if len(self._hold.since) > 4 * _MOST_REPLAYED_STEPS:
-                del self._hold.since[-2::-2]
+                del self._hold.since[-2::-2]  # The detector may never answer.
         self._place()
 
     def hold(self) -> None:
@@ -100,7 +100,7 @@ class Tracker:
         if self._is_blind and self.settings.association == "ring":
             self._follow_turn(found.boxes)
         sightings = self._match(found, threshold)
-        stride = max(1, -(-len(hold.since) // _MOST_REPLAYED_STEPS))
+        stride = math.ceil(len(hold.since) / _MOST_REPLAYED_STEPS) or 1
         for moment in hold.since[::-stride][::-1]:
             self._carry(moment)
         self._place()
@@ -168,10 +168,8 @@ class Tracker:
         self._motion = self._motion.joined(Motion.start(found.boxes[assignment.fresh]), keep)
         if self.settings.association == "appearance":
             # The paper has no motion filter: its boxes are the detections themselves.
-            boxes = self._motion.boxes
-            boxes[[self.tracks.index(sighting.track) for sighting in sightings]] = found.boxes[
-                taken
-            ]
+            boxes, rows = self._motion.boxes, [self.tracks.index(one) for one in matched + born]
+            boxes[rows] = found.boxes[taken]
             self._motion = Motion.start(boxes)
         return sightings
 
