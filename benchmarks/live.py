@@ -29,7 +29,7 @@ from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.evaluation.annotations import Tracks
 from ormot_ros.evaluation.metrics import Score, pool
 from ormot_ros.frame import Floats, Image
-from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.geometry.ring import Ring, as_boxes, sizes
 from ormot_ros.io.sources import open_source
 from ormot_ros.ros.session import allow_large_images
 from ormot_ros.settings import profiles
@@ -37,8 +37,7 @@ from ormot_ros.settings import profiles
 Row: TypeAlias = tuple[str, str, str]
 
 RATE_HZ = 15
-# About a third are missed once the crowd turns, which leaves 30.
-PEOPLE = 50
+PEOPLE = 30
 
 
 @dataclass(frozen=True)
@@ -213,7 +212,7 @@ def main() -> None:
 
 
 def _thickened(bench: Bench) -> Image:
-    """Repeat the panorama's busiest stretch until the node would see enough people in it."""
+    """Fill a panorama with strips of the people whom the node sees in the real one."""
     probe, ring = bench.probe, Ring.of(bench.crowd)
     probe.people.wait(lambda message: message.state == People.STALE)
     still = repeat(ros.jpeg(bench.crowd))
@@ -221,14 +220,11 @@ def _thickened(bench: Bench) -> Image:
         probe.people.wait(lambda message: message.people, 120)
         time.sleep(3)
         boxes = as_boxes([person.box for person in probe.people.wait().people])
-    for copies in range(1, 11):
-        width = math.ceil(ring.width / copies)
-        ends = (boxes[:, 0] - boxes[:, :1]) % ring.width + boxes[:, 2] - boxes[:, 0]
-        inside = (ends <= width).sum(axis=1)
-        if inside.max() * copies >= PEOPLE:
-            break
-    left = int(boxes[inside.argmax(), 0])
-    return np.tile(ring.columns(bench.crowd, left, left + width), (1, copies, 1))[:, : ring.width]
+    slim = boxes[sizes(boxes)[:, 0] < ring.width / PEOPLE]
+    strips = np.hstack(
+        [ring.columns(bench.crowd, int(x1) - 8, int(x2) + 8) for x1, _, x2, _ in slim]
+    )
+    return np.tile(strips, (1, math.ceil(ring.width / strips.shape[1]), 1))[:, : ring.width]
 
 
 def _back_and_forth(items: Sequence[Any]) -> list[Any]:
