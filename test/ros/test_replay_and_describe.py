@@ -129,6 +129,6 @@ def test_describe_prints_the_reading_or_the_refusal():
         )
         refused = ormot("describe", "very " * 1000, "--node", name)
         assert (refused.returncode, "shorten" in refused.stderr) == (1, True)
-        astray = ormot("describe", "someone", "--timeout", "2")
+        astray = ormot("describe", "someone")
         assert (astray.returncode, name in astray.stderr) == (1, True)
         assert node.engine.sentence.description == "the man: {in red}"
