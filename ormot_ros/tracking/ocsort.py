@@ -3,17 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+import supervision
+from trackers import OCSORTTracker
 
-from ormot_ros.errors import OrmotError
 from ormot_ros.tracking.association import Assignment
 from ormot_ros.tracking.motion import Motion
 from ormot_ros.tracking.track import Detections, Track
-
-try:
-    import supervision
-    from trackers import OCSORTTracker
-except ImportError as error:
-    raise OrmotError(f"OC-SORT needs the evaluation extra ({error}); see the README") from error
 
 
 class OcSortAssociation:
