@@ -15,9 +15,11 @@ from ormot_ros.language.reader import read
 from ormot_ros.result import Answer, Person, Result, State
 from ormot_ros.settings import Settings
 
+_EVERYONE = read("all people").reading
+
 
 class Engine:
-    """For each frame, call `advance`, then `result`. Take and answer requests at any time.
+    """For each frame, call `advance`, `survey` and `result`. Answer requests at any time.
 
     A request is bound to the scene and the sentence that made it. If either has been replaced when
     the reply comes, the reply changes nothing that is published.
@@ -126,7 +128,6 @@ class Engine:
         return bool(search.vectors) or not (uses_clip and search.query.looks)
 
     def _sentence(self, query: Query) -> str:
-        needs_no_choice = query.reading == read("all people").reading
-        return (
-            "" if needs_no_choice and self._settings.detector.model != "lvlm" else query.description
-        )
+        """Give what to choose detections by. A person detector finds "all people" unaided."""
+        has_detector = self._settings.detector.model != "lvlm"
+        return "" if has_detector and query.reading == _EVERYONE else query.description

@@ -1,11 +1,11 @@
 """The detection clock's work: boxes, colours and features from one image."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ormot_ros.engine.jobs import DetectionJob, Perceived
+from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, areas, around, centres, sizes
 from ormot_ros.language import likeness
@@ -18,9 +18,6 @@ from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections
 
-if TYPE_CHECKING:
-    from ormot_ros.models.lvlm.interface import Lvlm
-
 _KNOWN_IOU = 0.4
 _BASELINE_LOG_ODDS = np.log(0.9 / 0.1)
 
@@ -32,10 +29,13 @@ class Perception:
         self._settings = settings
         self._runtime = Runtime.choose(settings.compute)
         by_lvlm = settings.detector.model == "lvlm"
+        by_clip = settings.grounding.mode == "per_frame" and not by_lvlm
+        if by_clip and settings.appearance.encoder != "clip":
+            raise OrmotError("choosing among a detector's boxes needs appearance.encoder: clip")
         self._detector = None if by_lvlm else Detector(settings.detector, self._runtime)
         self._clip = Clip(settings.appearance, self._runtime)
         if by_lvlm or settings.appearance.encoder == "lvlm":
-            self._lvlm: Lvlm = load_lvlm(settings)
+            self._lvlm = load_lvlm(settings)
         self._last: tuple[Image, Detections] | None = None
         self._contrasts: dict[str, Floats] = {}
 
@@ -59,7 +59,7 @@ class Perception:
             scores = np.ones(len(boxes))
         found = Detections(boxes, scores).only(areas(boxes) >= 1)
 
-        wanted = ~_is_known(ring, found.boxes, job.known)
+        wanted = ~(ring.iou(found.boxes, job.known) > _KNOWN_IOU).any(axis=1)
         if self._settings.appearance.refresh_s:
             wanted &= found.scores >= self._settings.detector.threshold
         features = None
@@ -88,7 +88,3 @@ class Perception:
             wanted, anyone = self._clip.texts([f"a photo of {sentence}", "a photo of a person"])
             self._contrasts[sentence] = likeness.SCALE * (wanted - anyone)
         return found.only(found.features @ self._contrasts[sentence] > _BASELINE_LOG_ODDS)
-
-
-def _is_known(ring: Ring, boxes: Floats, known: Floats) -> np.ndarray:
-    return np.asarray((ring.iou(boxes, known) > _KNOWN_IOU).any(axis=1))

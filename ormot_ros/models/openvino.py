@@ -27,6 +27,8 @@ import openvino  # noqa: E402
 _log = logging.getLogger(__name__)
 # Raise it whenever a recipe's module or the conversion changes, or old networks stay in use.
 _REVISION = 1
+# Pinned threads could not move out of the frame clock's way.
+_OPTIONS = {"ENABLE_CPU_PINNING": False}
 
 
 def compiled(recipe: Recipe) -> Network:
@@ -46,16 +48,12 @@ def compiled(recipe: Recipe) -> Network:
         model = core.read_model(folder / "model.xml")
         if shape:
             model.reshape(shape)
-        # Pinned threads could not move out of the frame clock's way.
-        return core.compile_model(
-            model, "CPU", {"ENABLE_CPU_PINNING": False}
-        ).create_infer_request()
+        return core.compile_model(model, "CPU", _OPTIONS).create_infer_request()
 
     def run(*inputs: Tensor) -> Sequence[Tensor]:
         request = request_for(tuple(inputs[0].shape) if recipe.is_steady else None)
-        outputs = request.infer(
-            [tensor.contiguous().numpy() for tensor in inputs], share_inputs=True
-        )
+        arrays = [tensor.contiguous().numpy() for tensor in inputs]
+        outputs = request.infer(arrays, share_inputs=True)
         return [torch.from_numpy(array) for array in outputs.to_tuple()]
 
     if not recipe.is_steady:

@@ -16,7 +16,7 @@ from ormot_ros.models.detector import Detector
 from ormot_ros.models.hub import fetch
 from ormot_ros.models.pixels import Pixels
 from ormot_ros.models.runtime import Runtime
-from ormot_ros.settings import Settings
+from ormot_ros.settings import Settings, profiles
 
 RING = Ring(768, 576)
 MAN = as_boxes([165, 365, 225, 510])
@@ -86,3 +86,18 @@ def test_openvino_is_loaded_without_its_telemetry():
     code = "import sys, ormot_ros.models.openvino, nncf; "
     code += "print([n for n, m in sys.modules.items() if m and 'openvino_telemetry' in n])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_the_baseline_picks_among_each_frames_detections(image):
+    frames = [Frame(0, 0.0, image)]
+    sentences = ["All people.", "an elephant"]
+    [result] = OfflineEngine(profiles.load("baseline")).run(frames, sentences)
+    everyone, nobody = (answer.referred for answer in result.answers)
+    assert RING.iou(as_boxes([person.box for person in everyone]), MAN).max() > 0.6
+    assert nobody == ()
+
+
+def test_the_baseline_refuses_features_that_it_cannot_compare_with_text():
+    settings = profiles.load("baseline", changes={"appearance.encoder": "lvlm"})
+    with pytest.raises(OrmotError, match=r"appearance\.encoder"):
+        list(OfflineEngine(settings).run([Frame(0, 0.0, np.zeros((9, 9, 3), np.uint8))], ["a man"]))
