@@ -1,11 +1,12 @@
 """Real pedestrians to try the tracker on: OpenCV's sample video, out of a Debian package."""
 
-import os
 import shutil
 import subprocess
 import tarfile
 import tempfile
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from ormot_ros.errors import OrmotError
 
@@ -15,7 +16,7 @@ _VIDEO = "vtest.avi"
 
 def pedestrians() -> Path:
     """Give `vtest.avi` (795 frames of 768×576 at 10 Hz), downloading it the first time."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ormot_ros"
+    cache = user_cache_path("ormot_ros")
     video = cache / _VIDEO
     if not video.is_file():
         cache.mkdir(parents=True, exist_ok=True)

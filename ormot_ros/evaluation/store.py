@@ -1,10 +1,11 @@
 """Finished runs, filed under everything that could have changed their tracks."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Mapping
 from importlib.metadata import distributions
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 import ormot_ros
 from ormot_ros.settings import Settings
@@ -19,7 +20,7 @@ _LIBRARIES = (
 
 def default_folder() -> Path:
     """Give the folder in the user's cache."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ormot_ros/eval"
+    return user_cache_path("ormot_ros") / "eval"
 
 
 class Store:
