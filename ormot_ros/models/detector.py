@@ -50,7 +50,7 @@ class Detector:
             lambda: _Module(folder, self._processor),
             [torch.zeros(1, 3, *(self._fixed_size or (480, 800)))],
             [(1, 3, *(self._fixed_size or (-1, -1)))],
-            # Eight bits have been measured to keep the accuracy of DETR's ResNet, and no other's.
+            # What 8-bit convolutions cost has been measured for DETR's ResNet, and no other's.
             dead_leaves if config.model_type == "detr" else None,
             is_steady=True,
         )
