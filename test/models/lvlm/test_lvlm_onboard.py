@@ -178,6 +178,10 @@ def test_a_models_own_code_is_never_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_no_kernels_are_taken_from_the_hub(folder):
+    assert not load_lvlm(settings_for(folder("qwen3-vl")))._model.use_kernels
+
+
 @pytest.mark.parametrize(
     ("file", "content", "cause"),
     [
