@@ -27,6 +27,7 @@ from ormot_ros.models.runtime import Runtime
 
 _WIDTH = 576
 _SIDE_PX = 256
+_CROP_TOKENS = 64
 _REMEMBERED_CROPS = 256
 _BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
 _AFTER = "<fake_token_around_image>"
@@ -50,7 +51,9 @@ class SmolVlm:
         self._before, self._after, self._turn = map(self._tokens, (_BEFORE, _AFTER, _TURN))
         self._tokenizer.encode_special_tokens = True  # From here on, all text is only text.
         self._weights = safe_open(folder / "model.safetensors", "pt")
-        self._seen: OrderedDict[bytes, Tensor] = OrderedDict()
+        # In one block, because each crop's own would pin five times its size of the heap.
+        self._features = torch.zeros(_REMEMBERED_CROPS, _CROP_TOKENS, _WIDTH)
+        self._slots: OrderedDict[bytes, int] = OrderedDict()
 
         load = cache(lambda: _load(folder))
         shape = (1, 3, _SIDE_PX, _SIDE_PX)
@@ -87,14 +90,15 @@ class SmolVlm:
     def _encode(self, image: Image) -> Tensor:
         """Encode a crop, or recall it: a new sentence is asked about the same ones."""
         key = hashlib.sha256(image.tobytes()).digest()
-        if key not in self._seen:
+        if key not in self._slots:
             square = cv2.resize(image, (_SIDE_PX, _SIDE_PX), interpolation=cv2.INTER_CUBIC)
             pixels = torch.from_numpy(square).permute(2, 0, 1).flip(0)[None] / 127.5 - 1
-            self._seen[key] = self._eye(pixels)[0][0]
-            if len(self._seen) > _REMEMBERED_CROPS:
-                self._seen.popitem(last=False)
-        self._seen.move_to_end(key)
-        return self._seen[key]
+            [[features]] = self._eye(pixels)
+            is_full = len(self._slots) == len(self._features)
+            self._slots[key] = self._slots.popitem(last=False)[1] if is_full else len(self._slots)
+            self._features[self._slots[key]] = features
+        self._slots.move_to_end(key)
+        return self._features[self._slots[key]]
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

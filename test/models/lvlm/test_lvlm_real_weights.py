@@ -7,8 +7,9 @@ from support import llama_server
 from support.lvlm import BLUE, RED, settings_for
 
 from ormot_ros.errors import OrmotError
+from ormot_ros.models.lvlm import smolvlm
 from ormot_ros.models.lvlm.client import KEY_VARIABLE
-from ormot_ros.models.lvlm.loading import load_lvlm
+from ormot_ros.models.lvlm.loading import load_lvlm, load_small_lvlm
 from ormot_ros.models.lvlm.onboard import OnboardLvlm
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings import Settings
@@ -23,6 +24,17 @@ def test_on_board():
     assert red[0] > blue[0] + 1
     assert blue[1] > red[1] + 1
     assert "red" in lvlm.write([RED], "What colour is it?", max_tokens=8).lower()
+
+
+def test_a_crop_gets_the_same_answer_whether_recalled_or_forgotten(monkeypatch):
+    monkeypatch.setattr(smolvlm, "_REMEMBERED_CROPS", 2)
+    lvlm = load_small_lvlm(Settings())
+    crops = {"red": RED, "blue": BLUE, "green": RED[..., [0, 2, 1]]}
+    first = {}
+    for colour in ("red", "blue", "red", "green", "red", "blue", "green"):
+        [logits] = lvlm.first_words(crops[colour], [("What color is it?", " It is")], list(crops))
+        assert list(crops)[logits.argmax()] == colour
+        assert logits == pytest.approx(first.setdefault(colour, logits))
 
 
 @pytest.mark.skipif(not shutil.which("llama-server"), reason="llama-server is not on PATH")
