@@ -14,12 +14,13 @@ from ormot_ros.models.lvlm.wording import yes_or_no
 _WORDS = ("Yes", "No", *PALETTE)
 # Asked about "jeans", the model says blue whatever it sees.
 _NEUTRAL_NAMES = {Kind.UPPER: "top", Kind.LOWER: "pants"}
+# It takes nearly everyone for a man, and its word on the rest adds nothing to that on the whole.
+_LEFT_TO_CLIP = (Kind.WHO, Kind.REST)
 
 
 def examine(model: SmallLvlm, crop: Image, claims: Sequence[Claim]) -> Floats:
     """Give the log-odds of each claim."""
-    # SmolVLM takes nearly everyone for a man, so that claim is left to CLIP.
-    asked = {claim: _question(claim) for claim in claims if claim.kind is not Kind.WHO}
+    asked = {claim: _question(claim) for claim in claims if claim.kind not in _LEFT_TO_CLIP}
     questions = list(dict.fromkeys(asked.values()))
     answers = dict(zip(questions, model.first_words(crop, questions, _WORDS), strict=True))
     log_odds = {
