@@ -10,12 +10,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any, TypeAlias
 
+import cv2
 import numpy as np
 from ormot_ros.msg import People
 from sensor_msgs.msg import CompressedImage
 from tabulate import tabulate
 
 from benchmarks import probe as ros
+from benchmarks.samples import footage
 from benchmarks.scenes import (
     TRIAL_S,
     Scene,
@@ -30,6 +32,7 @@ from ormot_ros.evaluation.annotations import Tracks
 from ormot_ros.evaluation.metrics import Score, pool
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, as_boxes, sizes
+from ormot_ros.io.limits import MAX_HEIGHT, MAX_WIDTH
 from ormot_ros.io.sources import open_source
 from ormot_ros.ros.session import allow_large_images
 from ormot_ros.settings import profiles
@@ -106,6 +109,23 @@ def latency(bench: Bench) -> Iterator[Row]:
     yield "Memory, PSS of all processes", f"{bench.node.pss_bytes() / 1e9:.2f} GB", "3 GB"
 
 
+def largest(bench: Bench) -> Iterator[Row]:
+    """Stream JPEGs of the largest size, with the crowd along their horizon."""
+    probe, image = bench.probe, next(footage(1, Ring(MAX_WIDTH, MAX_HEIGHT)))
+    band = image[3 * MAX_HEIGHT // 8 : 5 * MAX_HEIGHT // 8]
+    band[:] = cv2.resize(bench.crowd, band.shape[1::-1])
+    still = repeat(ros.jpeg(image))
+    probe.people.wait(lambda message: message.state == People.STALE)
+    with probe.camera(compressed=True) as camera, camera.playing(still, RATE_HZ):
+        probe.people.wait(lambda message: message.people, 120)
+        since_s = time.time()
+        time.sleep(bench.seconds)
+        rate, delays = _delivery(probe, since_s)
+    label = f"{MAX_WIDTH}x{MAX_HEIGHT} JPEG"
+    yield f"{label}: messages/s", f"{rate:.1f}", ""
+    yield f"{label}: latency median, 99%", _percentiles(delays, 50, 99), ""
+
+
 def panoramas(bench: Bench) -> Iterator[Row]:
     """Loop the last seven panoramas, and wait for each sentence to be right for a whole loop."""
     probe, scene = bench.probe, bench.panoramas
@@ -172,7 +192,7 @@ def accuracy(bench: Bench) -> Iterator[Row]:
 
 
 SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    section.__name__: section for section in (latency, panoramas, sentence, accuracy)
+    section.__name__: section for section in (latency, largest, panoramas, sentence, accuracy)
 }
 
 

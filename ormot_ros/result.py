@@ -1,8 +1,8 @@
 """What comes out of the engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 Box: TypeAlias = tuple[float, float, float, float]
 """x1, y1, x2, y2 in pixels, with 0 <= x1 < width. Across the seam, x2 > width."""
@@ -66,3 +66,14 @@ class Result:
     stamp_s: float
     people: tuple[Person, ...]
     answers: tuple[Answer, ...]
+
+    def enlarged(self, factor: int) -> "Result":
+        """Give the same result for a picture that is some times as wide and high."""
+
+        def grown(people: tuple[Person, ...]) -> tuple[Person, ...]:
+            return tuple(
+                replace(one, box=cast(Box, tuple(factor * x for x in one.box))) for one in people
+            )
+
+        answers = tuple(replace(one, referred=grown(one.referred)) for one in self.answers)
+        return replace(self, people=grown(self.people), answers=answers)

@@ -4,6 +4,7 @@ rosbags-image does the conversions. This adapter adds what it leaves out: padded
 `format` strings of image_transport, the size limit, and errors that name their cause.
 """
 
+import re
 import warnings
 from io import BytesIO
 from typing import Any, cast
@@ -11,7 +12,7 @@ from typing import Any, cast
 import cv2
 import numpy as np
 import PIL.Image
-from rosbags.image.image import ImageError, compressed_image_to_cvimage, convert_color, to_cvtype
+from rosbags.image.image import ImageError, convert_color, to_cvtype
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Image
@@ -20,19 +21,30 @@ from ormot_ros.io.limits import MAX_HEIGHT, MAX_WIDTH, check_size
 _DEPTH = ("16UC1", "16SC1", "32FC1", "64FC1")
 _UNNAMED = {"8UC1": "mono8", "8UC3": "bgr8", "8UC4": "bgra8"}
 _HEADERS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP")
+_READING = {1: cv2.IMREAD_ANYCOLOR, 2: cv2.IMREAD_REDUCED_COLOR_2}
+_MOST_LIVE_PIXELS = 20e6
 
 # Pillow only reads headers here, and `check_size` refuses whatever it would warn of.
 warnings.filterwarnings("ignore", category=PIL.Image.DecompressionBombWarning)
 
 
-def decode(message: Any) -> Image:
+def decode(message: Any, reduction: int = 1) -> Image:
     """Give the picture in an Image or a CompressedImage. Unpadded bgr8 is not copied."""
     try:
-        image = _compressed(message) if hasattr(message, "format") else _raw(message)
+        image = _compressed(message, reduction) if hasattr(message, "format") else _raw(message)
     except (ImageError, cv2.error) as error:
         kind = message.format if hasattr(message, "format") else message.encoding
         raise OrmotError(f"cannot convert a {kind!r} image; publish bgr8, JPEG or PNG") from error
     return np.ascontiguousarray(image)
+
+
+def live_reduction(message: Any) -> int:
+    """Give 2 for a compressed picture that only decodes at a camera's rate when halved, else 1."""
+    # Halving would blend a mosaic's colours, and depth has no header that could be read.
+    if not hasattr(message, "format") or re.search("bayer|compressedDepth", message.format):
+        return 1
+    width, height = _size_in_header(message)
+    return 2 if width * height > _MOST_LIVE_PIXELS and width % 2 == height % 2 == 0 else 1
 
 
 def _raw(message: Any) -> Image:
@@ -62,14 +74,14 @@ def _raw(message: Any) -> Image:
     return _to_bgr(pixels, encoding)
 
 
-def _compressed(message: Any) -> Image:
+def _compressed(message: Any, reduction: int) -> Image:
     original, _, packing = message.format.partition(";")
     _refuse_depth(message.format if "compressedDepth" in packing else original)
     check_size(*_size_in_header(message))
-    try:
-        image = cast(Image, compressed_image_to_cvimage(message))
-    except AssertionError as error:
-        raise OrmotError("the image is spoilt: its data is damaged or cut off") from error
+    data = np.frombuffer(message.data, np.uint8)
+    image = cast(Image | None, cv2.imdecode(data, _READING[reduction]))
+    if image is None:
+        raise OrmotError("the image is spoilt: its data is damaged or cut off")
     if image.ndim == 2:
         return _to_bgr(image, original if original.startswith("bayer") else "mono8")
     return _to_bgr(image, "rgb8" if "compressed rgb" in packing else "bgr8")

@@ -34,10 +34,12 @@ class Outputs:
         """Whether someone subscribes to a topic that needs the camera's geometry."""
         return any(topic.get_subscription_count() for topic in (self._tracks_3d, self._markers))
 
-    def publish(self, header: Header, image: Image, result: Result, settings: Settings) -> None:
-        """Publish one frame's result."""
-        width = image.shape[1] if settings.camera.wraps else None
-        self._publish(header, result, settings.camera, width)
+    def publish(
+        self, header: Header, image: Image, reduction: int, result: Result, settings: Settings
+    ) -> None:
+        """Publish one frame's result, in the camera's pixels however the image was reduced."""
+        width = image.shape[1] * reduction if settings.camera.wraps else None
+        self._publish(header, result.enlarged(reduction), settings.camera, width)
         self._debug_image.offer(header, image, result, settings)
 
     def withdraw(self, header: Header, nobody: Answer, camera: CameraSettings) -> None:

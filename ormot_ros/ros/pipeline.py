@@ -12,7 +12,7 @@ from std_msgs.msg import Header
 from ormot_ros.engine.live import LiveEngine
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
-from ormot_ros.io.images import decode
+from ormot_ros.io.images import decode, live_reduction
 from ormot_ros.io.odometry import PoseHistory
 from ormot_ros.io.stamps import Stamps, seconds
 from ormot_ros.result import Answer, State
@@ -66,14 +66,15 @@ class Pipeline:
         arrival_s = time.monotonic()
         stamp_s = seconds(message.header.stamp)
         try:
-            image = decode(message)
+            reduction = live_reduction(message)
+            image = decode(message, reduction)
             mended_s = self._stamps.mend(stamp_s, arrival_s)
             frame = Frame(next(self._indices), mended_s, image, self._poses.at(stamp_s))
             result = self._engine.step(frame)
         except OrmotError as error:
             self._meter.spoil(str(error))
             return
-        self._outputs.publish(message.header, image, result, self.settings)
+        self._outputs.publish(message.header, image, reduction, result, self.settings)
         self._meter.answered(time.monotonic() - arrival_s)
         self._frame_id, self._last_frame_s = message.header.frame_id, time.monotonic()
         self._engine.tend()

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.io.images import decode
+from ormot_ros.io.images import decode, live_reduction
 from ormot_ros.io.limits import check_size
 from ormot_ros.io.records import Encoded
 
@@ -155,6 +155,21 @@ def test_an_oversized_image_is_refused_from_its_header_alone(side):
     for message in (Encoded("png", claim), raw(BGR, "bgr8", width=side, height=side)):
         with pytest.raises(OrmotError, match="limit of 7680x3840"):
             decode(message)
+
+
+@pytest.mark.parametrize(
+    ("format", "width", "height", "expected"),
+    [
+        ("jpeg", 5760, 2880, 1),
+        ("jpeg", 7680, 3840, 2),
+        ("jpeg", 7679, 3840, 1),
+        ("bayer_rggb8; jpeg compressed bayer_rggb8", 7680, 3840, 1),
+    ],
+)
+def test_only_what_is_huge_and_halves_exactly_is_reduced(format, width, height, expected):
+    message = Encoded(format, packed(np.zeros((height, width), np.uint8), ".jpg"))
+    assert live_reduction(message) == expected
+    assert decode(message, expected).shape == (height // expected, width // expected, 3)
 
 
 def test_the_largest_size_is_accepted():

@@ -77,6 +77,18 @@ def test_every_format_of_image_transport_gives_the_same_picture():
             assert_shows(node.engine.frames[-1], pixels)
 
 
+def test_a_huge_jpeg_is_tracked_at_half_size_and_answered_in_the_cameras_pixels():
+    with rig(description="the walker") as node, node.probe.camera(compressed=True) as camera:
+        [walker] = node.answer(camera, jpeg(cv2.resize(BGR, (7680, 3840)))).detections
+        seen = node.engine.frames[-1].image
+        people = node.probe.people.wait(lambda message: message.people, since_s=1).people
+    assert seen.shape == (1920, 3840, 3)
+    assert np.abs(cv2.resize(seen, BGR.shape[1::-1]).astype(int) - BGR).mean() < 3
+    box = walker.bbox
+    assert (box.center.position.x, box.center.position.y, box.size_x) == (40, 48, 40)
+    assert [list(person.box) for person in people] == [[20, 16, 60, 80], [100, 16, 120, 80]]
+
+
 def test_image_may_be_remapped_to_a_compressed_topic():
     with rig("-r", "image:=pano/compressed") as node:
         camera = Camera(node.probe.node, "pano/compressed", CompressedImage, reliable=True)
