@@ -1,6 +1,5 @@
 """Model files, from a local folder, the Hugging Face cache or the hub."""
 
-import os
 from pathlib import Path
 
 import transformers
@@ -16,8 +15,6 @@ from ormot_ros.errors import OrmotError
 # Loading is otherwise announced with progress bars and tables of unused weights.
 transformers.logging.disable_progress_bar()
 transformers.logging.set_verbosity_error()
-# On a GPU, transformers would download kernels and run their code, and fail to load when offline.
-os.environ.setdefault("USE_HUB_KERNELS", "NO")
 
 _WANTED = ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"]
 

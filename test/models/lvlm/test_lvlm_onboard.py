@@ -1,6 +1,8 @@
 """Each family through its real transformers classes and processor, with steered tiny weights."""
 
 import json
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -179,7 +181,20 @@ def test_a_models_own_code_is_never_run(tmp_path):
 
 
 def test_no_kernels_are_taken_from_the_hub(folder):
-    assert not load_lvlm(settings_for(folder("qwen3-vl")))._model.use_kernels
+    code = f"""
+import contextlib
+asked = []
+with contextlib.suppress(ImportError):  # Python 3.10's transformers comes without it.
+    import kernels
+    kernels.get_kernel = lambda name, **_: asked.append(name)
+from ormot_ros.models.lvlm.loading import load_lvlm
+from ormot_ros.settings import Settings
+settings = Settings().changed({{"lvlm.model": {folder("qwen3-vl")!r}, "lvlm.four_bit": True}})
+print(load_lvlm(settings)._model.use_kernels, asked)
+"""
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert run.stdout.split() == ["False", "[]"]
+    assert "kernels" not in run.stderr
 
 
 @pytest.mark.parametrize(
