@@ -35,7 +35,8 @@ class Clip:
         columns = round(side / patch * (_UPRIGHT_ASPECT if settings.upright else 1))
         self._size = (side, columns * patch)
         # On a CPU, a larger batch is no faster, and each size keeps memory of its own.
-        self._batch = 256 if runtime.device.type == "cuda" else 4
+        self._batch = 16 if runtime.device.type == "cuda" else 4
+        self._fills_batches = runtime.is_tuned_gpu
         self._tokenizer = open_clip.SimpleTokenizer()
 
         load = cache(lambda: open_clip.create_model(f"local-dir:{folder}"))
@@ -45,6 +46,7 @@ class Clip:
             lambda: _Vision(load().visual, columns),
             [torch.zeros(2, 3, *self._size)],
             [(-1, 3, *self._size)],
+            can_replay=True,
         )
         tokens = self._tokenizer(["a person", "someone"])[:, :8]
         text = Recipe("CLIP text encoder", folder, lambda: _Text(load()), [tokens], [(-1, -1)])
@@ -52,9 +54,12 @@ class Clip:
 
     def regions(self, pixels: Pixels, boxes: Floats) -> Floats:
         """Encode what is inside each box."""
+        count = len(boxes)
+        if self._fills_batches:  # One recording then serves any crowd.
+            boxes = np.resize(boxes, (count + -count % self._batch, 4))
         batches = np.split(boxes, range(self._batch, len(boxes), self._batch))
         features = [self._vision(pixels.crops(batch, self._size))[0] for batch in batches]
-        return torch.cat(features).numpy().astype(np.float64)
+        return torch.cat(features)[:count].numpy().astype(np.float64)
 
     def texts(self, texts: Sequence[str]) -> Floats:
         """Encode texts as unit vectors. CLIP reads the first 75 tokens of each."""

@@ -23,6 +23,7 @@ from ormot_ros.settings.engine import DetectorSettings
 
 _OVERLAP_SHARE = 0.16
 _FEWEST_ROWS = 320
+_REPLAYABLE = ("detr", "rf_detr")
 # DETR's softmax scores crowd towards 1, and the others' sigmoids do not. This puts the sigmoids
 # on DETR's scale, so that one threshold serves any model.
 _SIGMOID_SCORES, _SOFTMAX_SCORES = (0, 0.25, 0.5, 1), (0, 0.85, 0.98, 1)
@@ -43,7 +44,6 @@ class Detector:
         self._fixed_size = (size["height"], size["width"]) if size.get("height") else None
         self._classes = len(config.id2label)
         self._tile_px = settings.tile_px
-        self._batched = runtime.device.type == "cuda"
         recipe = Recipe(
             "detector",
             folder,
@@ -53,6 +53,7 @@ class Detector:
             # What 8-bit convolutions cost has been measured for DETR's ResNet, and no other's.
             dead_leaves if config.model_type == "detr" else None,
             is_steady=True,
+            can_replay=config.model_type in _REPLAYABLE,
         )
         self._network = prepare(recipe, runtime)
 
@@ -63,8 +64,7 @@ class Detector:
         plan = self._plan(ring, zoom)
         shape = (ring.height, plan[0].stop - plan[0].start)
         size = self._fixed_size or (round(shape[0] * zoom), round(shape[1] * zoom))
-        batches = pixels.tiles(plan, size).split(len(plan) if self._batched else 1)
-        logits, boxes = map(torch.cat, zip(*map(self._network, batches), strict=True))
+        logits, boxes = self._network(pixels.tiles(plan, size))
         # A softmax has one more class, for "nothing".
         scale = _SOFTMAX_SCORES if logits.shape[-1] > self._classes else _SIGMOID_SCORES
         results = self._processor.post_process_object_detection(

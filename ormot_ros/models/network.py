@@ -1,4 +1,4 @@
-"""A torch module made ready to run: as it is, or compiled by OpenVINO for a CPU."""
+"""A torch module made ready to run: as it is, compiled for a CPU, or recorded on a GPU."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import TypeAlias
 import torch
 from torch import Tensor
 
+from ormot_ros.models.graphs import replayed
 from ormot_ros.models.runtime import Runtime
 
 Network: TypeAlias = Callable[..., Sequence[Tensor]]
@@ -20,7 +21,8 @@ class Recipe:
 
     `shapes` has -1 for the axes that vary. If they vary seldom, the network `is_steady`, and is
     compiled for each size. On a CPU, weights take 8 bits; with `calibration`, which gives typical
-    inputs, the convolutions run wholly in 8 bits instead.
+    inputs, the convolutions run wholly in 8 bits instead. A GPU records a network that it
+    `can_replay`: one with a single input, of a steady size, on whose values it never branches.
     """
 
     name: str
@@ -30,6 +32,7 @@ class Recipe:
     shapes: Sequence[Sequence[int]]
     calibration: Callable[[], Sequence[Tensor]] | None = None
     is_steady: bool = False
+    can_replay: bool = False
 
 
 def prepare(recipe: Recipe, runtime: Runtime) -> Network:
@@ -39,14 +42,26 @@ def prepare(recipe: Recipe, runtime: Runtime) -> Network:
 
         return compiled(recipe)
 
-    module = recipe.build().eval().to(runtime.device)
-    half = runtime.optimise and runtime.device.type == "cuda"
+    module = recipe.build().eval().requires_grad_(False).to(runtime.device)
+    forward: Callable[..., Sequence[Tensor]] = module
+    if runtime.is_tuned_gpu:
+        forward = replayed(_Half(module)) if recipe.can_replay else _Half(module)
 
-    @torch.inference_mode()
     def run(*inputs: Tensor) -> Sequence[Tensor]:
-        # float16, because bfloat16's eight bits would round a box's edges to three pixels.
-        with torch.autocast(runtime.device.type, torch.float16, enabled=half):
-            outputs = module(*(tensor.to(runtime.device) for tensor in inputs))
+        outputs = forward(*(tensor.to(runtime.device) for tensor in inputs))
         return [tensor.float().cpu() for tensor in outputs]
 
-    return run
+    return torch.no_grad()(run)
+
+
+class _Half(torch.nn.Module):
+    """In float16, because bfloat16's eight bits would round a box's edges to three pixels."""
+
+    def __init__(self, module: torch.nn.Module) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, *inputs: Tensor) -> Sequence[Tensor]:
+        with torch.autocast("cuda", torch.float16, cache_enabled=False):
+            outputs: Sequence[Tensor] = self.module(*inputs)
+        return outputs

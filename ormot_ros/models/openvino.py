@@ -4,6 +4,8 @@ import contextlib
 import hashlib
 import io
 import logging
+import math
+import os
 import sys
 import tempfile
 import warnings
@@ -42,22 +44,41 @@ def compiled(recipe: Recipe) -> Network:
                 openvino.save_model(_convert(recipe), draft / "model.xml")
                 draft.rename(folder)
 
-    @lru_cache(maxsize=1)
-    def request_for(shape: tuple[int, ...] | None) -> Any:
-        core = openvino.Core()
-        model = core.read_model(folder / "model.xml")
-        if shape:
-            model.reshape(shape)
-        return core.compile_model(model, "CPU", _OPTIONS).create_infer_request()
+    return (_steady if recipe.is_steady else _flexible)(folder / "model.xml")
+
+
+def _flexible(file: Path) -> Network:
+    request = openvino.Core().compile_model(file, "CPU", _OPTIONS).create_infer_request()
 
     def run(*inputs: Tensor) -> Sequence[Tensor]:
-        request = request_for(tuple(inputs[0].shape) if recipe.is_steady else None)
         arrays = [tensor.contiguous().numpy() for tensor in inputs]
         outputs = request.infer(arrays, share_inputs=True)
         return [torch.from_numpy(array) for array in outputs.to_tuple()]
 
-    if not recipe.is_steady:
-        request_for(None)
+    return run
+
+
+def _steady(file: Path) -> Network:
+    """Share a batch's rows out among the cores, which beats sharing each layer among them."""
+
+    @lru_cache(maxsize=1)
+    def requests_for(size: torch.Size) -> list[Any]:
+        core = openvino.Core()
+        model = core.read_model(file)
+        model.reshape((1, *size[1:]))
+        streams = math.gcd(size[0], len(os.sched_getaffinity(0)))
+        network = core.compile_model(model, "CPU", _OPTIONS | {"NUM_STREAMS": streams})
+        return [network.create_infer_request() for _ in range(size[0])]
+
+    def run(batch: Tensor) -> Sequence[Tensor]:
+        requests = requests_for(batch.shape)
+        for request, row in zip(requests, batch.contiguous().split(1), strict=True):
+            request.start_async([row.numpy()], share_inputs=True)
+        for request in requests:
+            request.wait()
+        rows = [[torch.from_numpy(each.data) for each in one.output_tensors] for one in requests]
+        return [torch.cat(output) for output in zip(*rows, strict=True)]
+
     return run
 
 

@@ -16,6 +16,11 @@ class Runtime:
     dtype: torch.dtype
     optimise: bool
 
+    @property
+    def is_tuned_gpu(self) -> bool:
+        """Whether networks run in half precision and as CUDA graphs."""
+        return self.optimise and self.device.type == "cuda"
+
     @classmethod
     def choose(cls, compute: ComputeSettings) -> "Runtime":
         """Take half precision only where the hardware has it: emulated, it is slower."""

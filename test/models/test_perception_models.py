@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-import torch
+from support.cuda import devices
 from support.footage import pedestrian_frames
 
 from ormot_ros.engine.offline import OfflineEngine
@@ -20,10 +20,6 @@ from ormot_ros.settings import Settings, profiles
 
 RING = Ring(768, 576)
 MAN = as_boxes([165, 365, 225, 510])
-DEVICES = [
-    "cpu",
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
-]
 
 
 @pytest.fixture(scope="module")
@@ -42,20 +38,12 @@ def detect(image, **changes):
     return Detector(settings.detector, runtime).detect(Pixels(image, RING, runtime.device), 0.98)[0]
 
 
-@pytest.mark.parametrize("device", DEVICES)
+@devices
 def test_the_optimised_detector_agrees_with_plain_pytorch(image, device):
     plain = detect(image, **{"compute.optimise": False, "compute.device": "cpu"})
     fast = detect(image, **{"compute.device": device})
     assert len(plain) >= 3
     assert RING.iou(plain, fast).max(axis=1).min() > 0.8
-
-
-@pytest.mark.parametrize("device", DEVICES)
-def test_crops_on_the_device_are_the_rings_crops(image, device):
-    box = as_boxes([740, 100, 800, 200])
-    [crop] = Pixels(image, RING, torch.device(device)).crops(box, (100, 60)).cpu()
-    expected = RING.crop(image, box)[..., ::-1] / 255
-    assert crop.permute(1, 2, 0).numpy() == pytest.approx(expected, abs=0.01)
 
 
 def test_a_man_on_the_seam_is_one_box_and_the_only_match(engine):

@@ -13,9 +13,10 @@ from typing import Any
 import torch
 from transformers import StaticCache
 
+from ormot_ros.models.graphs import capture
+
 _CAPACITY_STEP = 256
 _KEPT_SHAPES = 2
-_WARM_UP_STEPS = 3
 # Experts, sliding windows, recurrent layers and rotary tables that grow all branch in Python on
 # what the tensors hold, which a graph cannot do.
 _DENSE_DECODERS = ("llama", "qwen2", "qwen3", "qwen2_5_vl_text", "qwen3_vl_text")
@@ -125,21 +126,3 @@ class _Stepper:
     def _choose(self, **inputs: Any) -> None:
         output = self._model(**inputs, **self._options, logits_to_keep=1)
         self.tokens.copy_(output.logits.argmax(dim=-1))
-
-
-def capture(step: Callable[[], None], device: torch.device) -> torch.cuda.CUDAGraph | None:
-    """Record a step on a GPU. This runs it a few times, so the state must be set afterwards."""
-    if device.type != "cuda":
-        return None
-    with torch.cuda.device(device):
-        # The first steps allocate the cache and choose kernels, which must not be recorded.
-        stream = torch.cuda.Stream()
-        stream.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(stream):
-            for _ in range(_WARM_UP_STEPS):
-                step()
-        torch.cuda.current_stream().wait_stream(stream)
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
-            step()
-    return graph

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from support.cuda import devices, needs_cuda
 from support.lvlm import calls_of, noise, settings_for
 from torch.fx.experimental.proxy_tensor import make_fx
 
@@ -23,8 +24,6 @@ STATIC = ["qwen2.5-vl", "qwen3-vl", "internvl3.5", "llava-next", "deepseek-vl"]
 # Of different shapes, so that rows are padded and their M-RoPE positions differ.
 IMAGES = [noise(200, 420), noise(300, 260)]
 TOKENS = 24
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
-devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
 
 
 @pytest.fixture(scope="module")
