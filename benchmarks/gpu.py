@@ -2,19 +2,20 @@
 
 The models have their true shapes and random weights, so the times are true and nothing is learnt
 about accuracy. The LVLM gives three boxes for each image that it is shown: for a whole panorama,
-and also for each tile. Its weights take 17 GB in the temporary folder.
+and also for each tile. The weights take 27 GB in the temporary folder.
 """
 
 import argparse
 import gc
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -24,15 +25,21 @@ from tabulate import tabulate
 from benchmarks.random_lvlm import qwen_answer, save_lvlm
 from benchmarks.random_perception import save_clip, save_detector
 from benchmarks.timing import seconds
+from ormot_ros.engine.jobs import GroundJob
+from ormot_ros.engine.judge import Judge
 from ormot_ros.engine.live import LiveEngine
 from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.frame import Frame, Image
+from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.result import Result
 from ormot_ros.settings import Settings, profiles
 
+Row: TypeAlias = tuple[str, str, str]
+
 _SENTENCE = "the woman in a red coat"
 _BOXES = ((200, 105, 310, 400), (620, 100, 735, 405), (1040, 110, 1150, 395))
+_THOUSANDTHS = ((130, 220, 200, 830), (400, 210, 480, 840), (680, 230, 750, 820))
 _CAMERA_HZ = 15
 _FLOOD_HZ = 200
 _WARM_UP_LIMIT_S = 600
@@ -47,7 +54,8 @@ def main() -> None:
         print("Skipped: there is no CUDA GPU. `--tiny` checks this benchmark on the CPU.")
         return
     with TemporaryDirectory() as folder:
-        rows = _measure(*_profiles(Path(folder), tiny), tiny)
+        paper, gpu = _profiles(Path(folder), tiny)
+        rows = [*_beside_paper(paper, gpu, tiny), *_own_lvlm(Path(folder), gpu, tiny)]
     print("Tiny models on the CPU: these times mean nothing." if tiny else _card(), end="\n\n")
     print(tabulate(rows, headers=("measure", "result", "target"), tablefmt="github"))
 
@@ -70,7 +78,7 @@ def _profiles(folder: Path, tiny: bool) -> tuple[Settings, Settings]:
     return profiles.load("paper", changes=shared), profiles.load("gpu", changes=shared | tuned)
 
 
-def _measure(paper: Settings, gpu: Settings, tiny: bool) -> list[tuple[str, str, str]]:
+def _beside_paper(paper: Settings, gpu: Settings, tiny: bool) -> list[Row]:
     repeats, span_s = (1, 1.0) if tiny else (5, 30.0)
     image = _panorama()
     plain_s = _grounding_s(paper, image, repeats)
@@ -83,16 +91,16 @@ def _measure(paper: Settings, gpu: Settings, tiny: bool) -> list[tuple[str, str,
         live.describe(_SENTENCE)
         camera = _Camera(live, image)
         camera.play(_CAMERA_HZ, _WARM_UP_LIMIT_S, until=lambda: live.status().language.rate_hz > 0)
-        camera.play(_FLOOD_HZ, span_s)
-        live_hz = live.status().perception.rate_hz
         live.configure(gpu.changed({"grounding.rate_hz": 100.0}))
+        camera.play(_FLOOD_HZ, span_s / 3)
+        live_hz = live.status().perception.rate_hz
         latency_ms = 1000 * np.percentile(camera.play(_CAMERA_HZ, span_s), 99)
         calls_hz = live.status().language.rate_hz
 
     return [
         ("Frames/s, `paper` profile with plain `generate`", f"{paper_hz:.2f}", ""),
         (
-            "Frames/s through the detector, live, the LVLM beside it",
+            "Frames/s through the detector, live, the LVLM never idle",
             f"{live_hz:.1f} ({live_hz / paper_hz:.1f}×)",
             "60×",
         ),
@@ -109,6 +117,23 @@ def _measure(paper: Settings, gpu: Settings, tiny: bool) -> list[tuple[str, str,
         ("Frame latency while the LVLM runs, 99%", f"{latency_ms:.1f} ms", "20 ms"),
         ("Load meanwhile", f"{camera.people} people, {calls_hz:.1f} LVLM calls/s", ""),
     ]
+
+
+def _own_lvlm(folder: Path, gpu: Settings, tiny: bool) -> Iterator[Row]:
+    """Time and weigh one call of the `gpu` profile's own LVLM: three tiles, then the nominees."""
+    shape = "qwen3-vl" if tiny else "qwen3-vl-4b"
+    model = save_lvlm(folder / shape, shape, qwen_answer(*_THOUSANDTHS), device=gpu.compute.device)
+    crowd = as_boxes([(x, 100, x + 110, 400) for x in range(0, 3750, 125)])
+    job = GroundJob(_panorama(), crowd, (_SENTENCE,))
+    for four_bit, name in ((False, "half precision"), (True, "4 bits")):
+        _free_memory()
+        changes = {"compute.optimise": True, "lvlm.model": model, "lvlm.four_bit": four_bit}
+        call = partial(Judge(gpu.changed(changes)), job)
+        if not (call() > 0).any():
+            sys.exit("The LVLM nominated nobody.")
+        time_s, memory = seconds(call, 1 if tiny else 3), torch.cuda.max_memory_reserved() / 2**30
+        del call
+        yield f"One call of Qwen3-VL-4B in {name}", f"{time_s:.2f} s, {memory:.1f} GiB", ""
 
 
 def _grounding_s(settings: Settings, image: Image, repeats: int) -> float:
@@ -167,7 +192,9 @@ def _panorama() -> Image:
 
 def _free_memory() -> None:
     gc.collect()
-    torch.cuda.empty_cache()
+    if torch.cuda.is_initialized():
+        torch.cuda.empty_cache()
+        torch.cuda.reset_peak_memory_stats()
 
 
 def _card() -> str:

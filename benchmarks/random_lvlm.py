@@ -160,6 +160,17 @@ def _qwen3(tokenizer: Any) -> tuple[Any, Any]:
     return tf.Qwen3VLConfig(text_config=text, vision_config=vision), _qwen3_processor(tokenizer)
 
 
+def _qwen3_4b(tokenizer: Any) -> tuple[Any, Any]:
+    text = {"hidden_size": 2560, "intermediate_size": 9728, "num_hidden_layers": 36}
+    text |= {"num_attention_heads": 32, "num_key_value_heads": 8, "vocab_size": 151936}
+    vision = {"hidden_size": 1024, "intermediate_size": 4096, "out_hidden_size": 2560, "depth": 24}
+    config = tf.Qwen3VLConfig(
+        text_config=text | _mrope(24, 20, 20),
+        vision_config={**vision, "deepstack_visual_indexes": [5, 11, 17]},
+    )
+    return config, _qwen3_processor(tokenizer)
+
+
 def _qwen35(tokenizer: Any) -> tuple[Any, Any]:
     text = {**_TINY_TEXT, **_mrope(4, 2, 2), "head_dim": 64}
     text |= {"layer_types": ["linear_attention", "full_attention"]}
@@ -204,6 +215,7 @@ def _deepseek_vl(tokenizer: Any) -> tuple[Any, Any]:
 
 ARCHITECTURES: dict[str, Callable[[Any], tuple[Any, Any]]] = {
     "qwen2.5-vl-7b": _qwen25_7b,
+    "qwen3-vl-4b": _qwen3_4b,
     "qwen2.5-vl": _qwen25_tiny,
     "qwen3-vl": _qwen3,
     "qwen3.5": _qwen35,
@@ -211,4 +223,4 @@ ARCHITECTURES: dict[str, Callable[[Any], tuple[Any, Any]]] = {
     "llava-next": _llava_next,
     "deepseek-vl": _deepseek_vl,
 }
-"""All are tiny but the first."""
+"""All are tiny but the first two."""

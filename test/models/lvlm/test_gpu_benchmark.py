@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import torch
 import transformers
 
@@ -19,8 +20,13 @@ def test_it_runs_at_tiny_size_with_no_download(monkeypatch, tmp_path):
     assert int(re.search(r"(\d+) people", table)[1]) >= 20
 
 
-def test_the_large_shape_has_as_many_weights_as_qwen25_vl_7b():
-    config, _ = ARCHITECTURES["qwen2.5-vl-7b"](_tokenizer("")[0])
+@pytest.mark.parametrize(
+    ("shape", "weights"),
+    # The real 4B model's head is its embedding table, but steering needs the two apart.
+    [("qwen2.5-vl-7b", 8_292_166_656), ("qwen3-vl-4b", 4_437_815_808 + 151_936 * 2560)],
+)
+def test_a_large_shape_has_as_many_weights_as_its_model(shape, weights):
+    config, _ = ARCHITECTURES[shape](_tokenizer("")[0])
     with torch.device("meta"):
         model = transformers.AutoModelForImageTextToText.from_config(config)
-    assert model.num_parameters() == 8_292_166_656
+    assert model.num_parameters() == weights
