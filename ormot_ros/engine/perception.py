@@ -13,7 +13,7 @@ from ormot_ros.models.clip import Clip
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.models.pixels import Pixels
-from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.runtime import Runtime, reporting_a_full_gpu
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections
@@ -25,6 +25,7 @@ _BASELINE_LOG_ODDS = np.log(0.9 / 0.1)
 class Perception:
     """The detector and CLIP, or the LVLM where the paper puts it in their place."""
 
+    @reporting_a_full_gpu()
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._runtime = Runtime.choose(settings.compute)
@@ -39,6 +40,7 @@ class Perception:
         self._last: tuple[Image, Detections] | None = None
         self._contrasts: dict[str, Floats] = {}
 
+    @reporting_a_full_gpu()
     def __call__(self, job: DetectionJob) -> Perceived:
         """Do one job."""
         vectors = {phrase: self._clip.texts(likeness.prompts(phrase)) for phrase in job.phrases}

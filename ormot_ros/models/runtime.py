@@ -1,5 +1,7 @@
 """The device and the number format that a torch model runs in."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
@@ -32,6 +34,17 @@ class Runtime:
         elif compute.optimise and torch.cpu._is_avx512_bf16_supported():
             dtype = torch.bfloat16
         return cls(device, dtype, compute.optimise)
+
+
+@contextmanager
+def reporting_a_full_gpu() -> Iterator[None]:
+    """Say what to do when the GPU's memory runs out."""
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise OrmotError(
+            "the GPU ran out of memory; free some, set lvlm.four_bit or use lvlm.server"
+        ) from error
 
 
 def _device(name: str) -> torch.device:

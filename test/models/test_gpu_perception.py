@@ -3,15 +3,19 @@
 import numpy as np
 import pytest
 import torch
-from support.cuda import devices, needs_cuda
+from support.cuda import devices, full_gpu, needs_cuda
 from support.lvlm import noise
 
 from benchmarks.random_perception import PEOPLE_PER_TILE, save_clip, save_detector
+from ormot_ros.engine.jobs import DetectionJob
+from ormot_ros.engine.perception import Perception
+from ormot_ros.errors import OrmotError
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.models.clip import Clip
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.pixels import Pixels
 from ormot_ros.models.runtime import Runtime
+from ormot_ros.settings import Settings
 from ormot_ros.settings.engine import AppearanceSettings, DetectorSettings
 
 CPU, CUDA = torch.device("cpu"), torch.device("cuda")
@@ -52,3 +56,16 @@ def test_a_replayed_clip_gives_each_box_its_own_feature(tmp_path):
         expected = plain.regions(pixels(image, CPU), boxes)
         assert count == 1 or np.abs(np.diff(expected, axis=0)).max(axis=1).min() > 0.1
         np.testing.assert_allclose(tuned.regions(pixels(image, CUDA), boxes), expected, atol=0.02)
+
+
+@needs_cuda
+def test_a_full_gpu_is_reported_and_survived(tmp_path):
+    models = {
+        "detector.model": save_detector(tmp_path / "detector", tiny=False),
+        "appearance.model": save_clip(tmp_path / "clip", tiny=True),
+    }
+    perception = Perception(Settings().changed(models))
+    job = DetectionJob(noise(480, 3760), 0.98, as_boxes([]))
+    with full_gpu(), pytest.raises(OrmotError, match="the GPU ran out of memory"):
+        perception(job)
+    assert len(perception(job).detections) == 6 * PEOPLE_PER_TILE

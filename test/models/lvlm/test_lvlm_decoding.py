@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from support.cuda import devices, needs_cuda
+from support.cuda import devices, full_gpu, needs_cuda
 from support.lvlm import calls_of, noise, settings_for
 from torch.fx.experimental.proxy_tensor import make_fx
 
 from benchmarks.random_lvlm import qwen_answer, save_lvlm
+from ormot_ros.errors import OrmotError
 from ormot_ros.models.lvlm import decoding
 from ormot_ros.models.lvlm.checkpoint import load_checkpoint
 from ormot_ros.models.lvlm.families import FAMILIES
@@ -118,3 +119,13 @@ def test_half_precision_graphs_give_the_steered_box(tmp_path, four_bit):
     for _ in range(2):
         boxes = lvlm.ground(IMAGES, "a man")
         np.testing.assert_allclose(boxes, [[[0, 0, 210, 100]], [[0, 0, 130, 150]]])
+
+
+@needs_cuda
+def test_a_full_gpu_is_reported_and_survived(tmp_path):
+    model = save_lvlm(tmp_path, "qwen3-vl", qwen_answer((0, 0, 500, 500)))
+    lvlm, tiles = load_lvlm(settings_for(model, device="cuda")), [noise(480, 1536)] * 4
+    lvlm.ground(IMAGES, "a man")
+    with full_gpu(), pytest.raises(OrmotError, match="ran out of memory; its batch is now 4"):
+        lvlm.ground(tiles, "a man")
+    np.testing.assert_allclose(lvlm.ground(tiles, "a man"), [[[0, 0, 768, 240]]] * 4)
