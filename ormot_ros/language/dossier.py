@@ -8,7 +8,7 @@ import numpy as np
 
 from ormot_ros.frame import Floats
 from ormot_ros.language import likeness
-from ormot_ros.language.belief import belief, promise
+from ormot_ros.language.belief import belief, is_itemised, promise
 from ormot_ros.language.claims import split
 from ormot_ros.language.evidence import Finding, Glance, Pooled, pool
 from ormot_ros.language.memory import Memory, View
@@ -81,13 +81,15 @@ class Dossier:
         if state == self._reviewed or not self._query.looks:
             return
         self._reviewed = state
-        clip = {}
-        if context.crowd is not None and (feature := pool(features, colour, stamp_s)):
-            both = np.stack([feature.values, context.crowd])
-            clip = {look: likeness.log_odds(look, both, v) for look, v in context.vectors.items()}
         oldest_s = stamp_s - context.trust_s
         trusted = [each for each in self._findings if each.glance.stamp_s >= oldest_s]
-        if verdict := pool(trusted, colour, stamp_s):
+        verdict = pool(trusted, colour, stamp_s)
+        clip = {}
+        wants_clip = not verdict or is_itemised(verdict.values)
+        if wants_clip and context.crowd is not None and (seen := pool(features, colour, stamp_s)):
+            both = np.stack([seen.values, context.crowd])
+            clip = {look: likeness.log_odds(look, both, v) for look, v in context.vectors.items()}
+        if verdict:
             age_s = stamp_s - max(each.glance.stamp_s for each in trusted)
             self._weigh(verdict, clip, is_old=age_s > context.trust_s / 2)
         else:
