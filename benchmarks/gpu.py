@@ -10,7 +10,7 @@ import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -29,7 +29,7 @@ from ormot_ros.engine.jobs import GroundJob
 from ormot_ros.engine.judge import Judge
 from ormot_ros.engine.live import LiveEngine
 from ormot_ros.engine.offline import OfflineEngine
-from ormot_ros.frame import Frame, Image
+from ormot_ros.frame import Floats, Frame, Image
 from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.result import Result
@@ -86,11 +86,7 @@ def _beside_paper(paper: Settings, gpu: Settings, tiny: bool) -> list[Row]:
     paper_hz = _offline_hz(paper, image, repeats)
     offline_hz = _offline_hz(gpu, image, 2 if tiny else repeats * _CAMERA_HZ)
 
-    _free_memory()
-    with closing(LiveEngine(gpu)) as live:
-        live.describe(_SENTENCE)
-        camera = _Camera(live, image)
-        camera.play(_CAMERA_HZ, _WARM_UP_LIMIT_S, until=lambda: live.status().language.rate_hz > 0)
+    with _running(gpu, image) as (live, camera):
         live.configure(gpu.changed({"grounding.rate_hz": 100.0}))
         camera.play(_FLOOD_HZ, span_s / 3)
         live_hz = live.status().perception.rate_hz
@@ -120,20 +116,48 @@ def _beside_paper(paper: Settings, gpu: Settings, tiny: bool) -> list[Row]:
 
 
 def _own_lvlm(folder: Path, gpu: Settings, tiny: bool) -> Iterator[Row]:
-    """Time and weigh one call of the `gpu` profile's own LVLM: three tiles, then the nominees."""
+    """Time and weigh the `gpu` profile with the LVLM that it names."""
     shape = "qwen3-vl" if tiny else "qwen3-vl-4b"
     model = save_lvlm(folder / shape, shape, qwen_answer(*_THOUSANDTHS), device=gpu.compute.device)
-    crowd = as_boxes([(x, 100, x + 110, 400) for x in range(0, 3750, 125)])
-    job = GroundJob(_panorama(), crowd, (_SENTENCE,))
     for four_bit, name in ((False, "half precision"), (True, "4 bits")):
-        _free_memory()
-        changes = {"compute.optimise": True, "lvlm.model": model, "lvlm.four_bit": four_bit}
-        call = partial(Judge(gpu.changed(changes)), job)
-        if not (call() > 0).any():
-            sys.exit("The LVLM nominated nobody.")
-        time_s, memory = seconds(call, 1 if tiny else 3), torch.cuda.max_memory_reserved() / 2**30
-        del call
-        yield f"One call of Qwen3-VL-4B in {name}", f"{time_s:.2f} s, {memory:.1f} GiB", ""
+        settings = gpu.changed({"lvlm.model": model, "lvlm.four_bit": four_bit})
+        yield f"Qwen3-VL-4B in {name}: one call", f"{_judging_s(settings):.2f} s", ""
+        if not tiny:
+            yield "The live engine's GPU memory with it", f"{_live_gib(settings):.1f} GiB", ""
+
+
+def _judging_s(settings: Settings) -> float:
+    """Time grounding three tiles and verifying the nominees, whose crops are never alike."""
+    _free_memory()
+    judge, image, random = Judge(settings), _panorama(), np.random.default_rng(0)
+    crowd = as_boxes([(x, 100, x + 110, 400) for x in range(0, 3750, 125)])
+
+    def call() -> Floats:
+        return judge(GroundJob(image, crowd + random.uniform(-25, 25, crowd.shape), (_SENTENCE,)))
+
+    if not (call() > 0).any():
+        sys.exit("The LVLM nominated nobody.")
+    return seconds(call, 3)
+
+
+def _live_gib(settings: Settings) -> float:
+    """Weigh both model processes, CUDA contexts and all. Nothing else may use the card."""
+    _free_memory()
+    free = torch.cuda.mem_get_info()[0]
+    with _running(settings, _panorama()) as (_, camera):
+        camera.play(_CAMERA_HZ, 3.0)
+        return (free - torch.cuda.mem_get_info()[0]) / 2**30
+
+
+@contextmanager
+def _running(settings: Settings, image: Image) -> Iterator[tuple[LiveEngine, "_Camera"]]:
+    """Give a live engine whose LVLM has begun to answer."""
+    _free_memory()
+    with closing(LiveEngine(settings)) as live:
+        live.describe(_SENTENCE)
+        camera = _Camera(live, image)
+        camera.play(_CAMERA_HZ, _WARM_UP_LIMIT_S, until=lambda: live.status().language.rate_hz > 0)
+        yield live, camera
 
 
 def _grounding_s(settings: Settings, image: Image, repeats: int) -> float:
@@ -192,9 +216,7 @@ def _panorama() -> Image:
 
 def _free_memory() -> None:
     gc.collect()
-    if torch.cuda.is_initialized():
-        torch.cuda.empty_cache()
-        torch.cuda.reset_peak_memory_stats()
+    torch.cuda.empty_cache()
 
 
 def _card() -> str:

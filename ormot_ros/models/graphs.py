@@ -8,6 +8,9 @@ from functools import lru_cache
 
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from ormot_ros.models.runtime import UNPLANNED_ATTENTION
 
 _WARM_UP_STEPS = 3
 
@@ -16,7 +19,8 @@ def capture(step: Callable[[], None], device: torch.device) -> torch.cuda.CUDAGr
     """Record a step on a GPU. This runs it a few times, so the state must be set afterwards."""
     if device.type != "cuda":
         return None
-    with torch.cuda.device(device):
+    # A graph has one shape, so here cuDNN's plan for it pays.
+    with torch.cuda.device(device), sdpa_kernel([SDPBackend.CUDNN_ATTENTION, *UNPLANNED_ATTENTION]):
         # The first steps allocate memory and choose kernels, which must not be recorded.
         stream = torch.cuda.Stream()
         stream.wait_stream(torch.cuda.current_stream())

@@ -1,6 +1,7 @@
 """A torch module made ready to run: as it is, compiled for a CPU, or recorded on a GPU."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -43,15 +44,17 @@ def prepare(recipe: Recipe, runtime: Runtime) -> Network:
         return compiled(recipe)
 
     module = recipe.build().eval().requires_grad_(False).to(runtime.device)
-    forward: Callable[..., Sequence[Tensor]] = module
-    if runtime.is_tuned_gpu:
-        forward = replayed(_Half(module)) if recipe.can_replay else _Half(module)
+    tuned = _Half(module) if runtime.is_tuned_gpu else module
+    is_replayed = runtime.is_tuned_gpu and recipe.can_replay
+    forward: Callable[..., Sequence[Tensor]] = replayed(tuned) if is_replayed else tuned
+    attention = nullcontext if is_replayed else runtime.attention_for_any_shape
 
     def run(*inputs: Tensor) -> Sequence[Tensor]:
-        outputs = forward(*(tensor.to(runtime.device) for tensor in inputs))
+        with torch.no_grad(), attention():
+            outputs = forward(*(tensor.to(runtime.device) for tensor in inputs))
         return [tensor.float().cpu() for tensor in outputs]
 
-    return torch.no_grad()(run)
+    return run
 
 
 class _Half(torch.nn.Module):

@@ -1,13 +1,16 @@
 """The device and the number format that a torch model runs in."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.settings.engine import ComputeSettings
+
+UNPLANNED_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,12 @@ class Runtime:
     def is_tuned_gpu(self) -> bool:
         """Whether networks run in half precision and as CUDA graphs."""
         return self.optimise and self.device.type == "cuda"
+
+    def attention_for_any_shape(self) -> AbstractContextManager[object]:
+        """Do without cuDNN's attention, which spends up to a second planning for each new shape."""
+        if not self.is_tuned_gpu:
+            return nullcontext()
+        return sdpa_kernel(UNPLANNED_ATTENTION)
 
     @classmethod
     def choose(cls, compute: ComputeSettings) -> "Runtime":

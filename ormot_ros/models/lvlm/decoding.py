@@ -34,6 +34,16 @@ def has_static_step(model: Any) -> bool:
     )
 
 
+def fuse_norms(model: Any) -> None:
+    """Give a dense decoder torch's RMSNorm, which is one kernel where transformers' is eight."""
+    for parent in list(model.get_decoder().modules()):
+        for name, norm in parent.named_children():
+            if type(norm).__name__.endswith("RMSNorm"):
+                fused = torch.nn.RMSNorm(norm.weight.shape, norm.variance_epsilon)
+                fused.weight = norm.weight
+                setattr(parent, name, fused)
+
+
 class StaticDecoder:
     """Decodes batches, and keeps the caches and graphs of the latest shapes."""
 

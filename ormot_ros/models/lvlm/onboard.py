@@ -13,7 +13,7 @@ from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
 from ormot_ros.models.lvlm.answers import is_complete
 from ormot_ros.models.lvlm.checkpoint import first_line, load_checkpoint
-from ormot_ros.models.lvlm.decoding import StaticDecoder, has_static_step
+from ormot_ros.models.lvlm.decoding import StaticDecoder, fuse_norms, has_static_step
 from ormot_ros.models.lvlm.families import family_of
 from ormot_ros.models.lvlm.inputs import Inputs
 from ormot_ros.models.lvlm.wording import NO, YES, as_text, yes_or_no
@@ -30,7 +30,7 @@ def _model_call(
     @wraps(method)
     def guarded(self: "OnboardLvlm", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         try:
-            with torch.inference_mode():
+            with torch.inference_mode(), self._runtime.attention_for_any_shape():
                 return method(self, *args, **kwargs)
         except torch.OutOfMemoryError:
             pass  # The traceback holds the failed call's tensors until this block ends.
@@ -46,8 +46,10 @@ class OnboardLvlm:
 
     def __init__(self, settings: LvlmSettings, runtime: Runtime) -> None:
         self._settings = settings
-        self._optimise = runtime.optimise
+        self._runtime = runtime
         self._model, processor = load_checkpoint(settings, runtime)
+        if runtime.is_tuned_gpu and has_static_step(self._model):
+            fuse_norms(self._model)
         self._tokenizer = processor.tokenizer
         self._family = family_of(settings, self._model.config.model_type)
         self._inputs = Inputs(processor, self._family, runtime, settings)
@@ -101,7 +103,7 @@ class OnboardLvlm:
 
     def _list_boxes(self, batch: Mapping[str, Any]) -> list[str]:
         most = self._settings.max_answer_tokens
-        if not self._optimise:
+        if not self._runtime.optimise:
             rows = self._generate(batch, most)
         elif has_static_step(self._model):
             rows = self._decoder.decode(batch, most, self._is_done)
@@ -141,7 +143,7 @@ class OnboardLvlm:
         takes_features = "mm_encoder_outputs" in inspect.signature(self._model.forward).parameters
         for question in questions:
             batch = self._inputs.chats(groups, yes_or_no(question))
-            if self._optimise and takes_features:
+            if self._runtime.optimise and takes_features:
                 seen = seen or self._look(batch)
                 batch = {key: value for key, value in batch.items() if "pixel_" not in key}
                 batch["mm_encoder_outputs"] = {"image": seen}

@@ -1,5 +1,6 @@
 """The tuned paths against plain transformers, on unsteered models that heed every position."""
 
+import copy
 from functools import cache
 from types import SimpleNamespace
 
@@ -42,8 +43,14 @@ def check_against_generate(folder, family, device="cpu"):
     settings = settings_for(folder).lvlm
     model, processor = load_checkpoint(settings, exact(device))
     inputs = Inputs(processor, FAMILIES[family], exact(device), settings)
-    decoder = decoding.StaticDecoder(model)
     assert decoding.has_static_step(model)
+    for name, weight in model.named_parameters():
+        if name.endswith("norm.weight"):  # They start as ones, which would hide their loss.
+            weight.copy_(torch.linspace(1, 1.5, len(weight)))
+    fused = copy.deepcopy(model)
+    decoding.fuse_norms(fused)
+    assert any(isinstance(module, torch.nn.RMSNorm) for module in fused.modules())
+    decoder = decoding.StaticDecoder(fused)
     for prompt, images in (("Who is wearing the red coat?", IMAGES), ("And now?", IMAGES[::-1])):
         groups = [[inputs.picture(image)] for image in images]
         plain = [
@@ -79,13 +86,28 @@ def test_the_step_survives_being_recorded_once_and_replayed(folder, family, monk
 
 @devices
 @pytest.mark.parametrize("family", [*STATIC, "qwen3.5"])
-def test_batched_verifying_gives_the_plain_log_odds(folder, family, device):
+def test_batched_verifying_gives_the_plain_log_odds(folder, family, device, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
+    # Of sizes that Qwen takes as they are, because a GPU's resizing rounds in its own way.
+    images = [noise(224, 448), noise(448, 448)]
     questions = ["Is it a man?", "Is it a woman in a long red coat?"]
     settings = settings_for(folder(family)).lvlm
-    tuned = OnboardLvlm(settings, exact(device)).verify(IMAGES, questions)
-    plain = OnboardLvlm(settings, exact(device, optimise=False)).verify(IMAGES, questions)
+    tuned = OnboardLvlm(settings, exact(device)).verify(images, questions)
+    plain = OnboardLvlm(settings, exact(device, optimise=False)).verify(images, questions)
     assert np.ptp(plain) > 0.1
     np.testing.assert_allclose(tuned, plain, atol=0.01)
+
+
+@needs_cuda
+def test_a_gpu_resizes_a_picture_as_the_cpu_does(folder):
+    settings = settings_for(folder("qwen3-vl")).lvlm
+    _, processor = load_checkpoint(settings, exact())
+    there, here = (
+        Inputs(processor, FAMILIES["qwen3-vl"], exact(device), settings).picture(IMAGES[0])
+        for device in ("cuda", "cpu")
+    )
+    assert there.is_cuda
+    assert (there.cpu().float() - here).abs().mean() < 0.5
 
 
 def test_verifying_looks_at_each_image_once(folder):
