@@ -1,4 +1,4 @@
-# For a GPU with 11 GiB free. On a smaller one, set lvlm.four_bit.
+# For a GPU with 13 GiB free. On a smaller one, set lvlm.four_bit.
 /**:
   ros__parameters:
     detector:

@@ -45,12 +45,19 @@ class Runtime:
         return cls(device, dtype, compute.optimise)
 
 
+def is_out_of_memory(error: Exception) -> bool:
+    """Recognise a full GPU, whether torch's allocator, the driver or a CUDA library met it."""
+    return "out of memory" in str(error) or "ALLOC_FAILED" in str(error)
+
+
 @contextmanager
 def reporting_a_full_gpu() -> Iterator[None]:
     """Say what to do when the GPU's memory runs out."""
     try:
         yield
-    except torch.OutOfMemoryError as error:
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
         raise OrmotError(
             "the GPU ran out of memory; free some, set lvlm.four_bit or use lvlm.server"
         ) from error

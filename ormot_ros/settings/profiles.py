@@ -12,7 +12,7 @@ from ormot_ros.errors import OrmotError
 from ormot_ros.settings import Settings
 
 _log = logging.getLogger(__name__)
-_GPU_PROFILE_BYTES = 11 * 2**30
+_GPU_PROFILE_BYTES = 13 * 2**30
 # A parameter file may hold these for the node; they are not settings of the engine.
 _NODE_ONLY = ("description", "use_sim_time", "qos_overrides")
 

@@ -4,13 +4,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import torch
 import transformers
 from safetensors import SafetensorError
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.models.hub import fetch
-from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.runtime import Runtime, is_out_of_memory
 from ormot_ros.settings.lvlm import LvlmSettings
 
 # The vision tower is small and loses most from rounding, so 4-bit loading leaves it alone.
@@ -33,12 +32,12 @@ def load_checkpoint(settings: LvlmSettings, runtime: Runtime) -> tuple[Any, Any]
             use_safetensors=True,
             **(_four_bit(runtime) if settings.four_bit else {}),
         )
-    except torch.OutOfMemoryError as error:
-        raise OrmotError(
-            f"{settings.model} does not fit in the GPU's memory; set lvlm.four_bit, choose a "
-            "smaller lvlm.model or use lvlm.server"
-        ) from error
     except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
+        if is_out_of_memory(error):
+            raise OrmotError(
+                f"{settings.model} does not fit in the GPU's memory; set lvlm.four_bit, choose a "
+                "smaller lvlm.model or use lvlm.server"
+            ) from error
         raise OrmotError(f"cannot load {settings.model}: {first_line(error)}") from error
     return model, processor
 

@@ -2,6 +2,8 @@
 
 import gc
 import inspect
+import logging
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -17,9 +19,10 @@ from ormot_ros.models.lvlm.decoding import StaticDecoder, fuse_norms, has_static
 from ormot_ros.models.lvlm.families import family_of
 from ormot_ros.models.lvlm.inputs import Inputs
 from ormot_ros.models.lvlm.wording import NO, YES, as_text, yes_or_no
-from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.runtime import Runtime, is_out_of_memory
 from ormot_ros.settings.lvlm import LvlmSettings
 
+_log = logging.getLogger(__name__)
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
@@ -29,14 +32,15 @@ def _model_call(
 ) -> Callable[Concatenate["OnboardLvlm", _P], _R]:
     @wraps(method)
     def guarded(self: "OnboardLvlm", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        try:
-            with torch.inference_mode(), self._runtime.attention_for_any_shape():
-                return method(self, *args, **kwargs)
-        except torch.OutOfMemoryError:
-            pass  # The traceback holds the failed call's tensors until this block ends.
-        except (RuntimeError, ValueError) as error:
-            raise OrmotError(f"the LVLM failed: {first_line(error)}") from error
-        raise self._retreat()
+        while True:
+            self._rows = 1
+            try:
+                with torch.inference_mode(), self._runtime.attention_for_any_shape():
+                    return method(self, *args, **kwargs)
+            except (RuntimeError, ValueError) as error:
+                if not is_out_of_memory(error):
+                    raise OrmotError(f"the LVLM failed: {first_line(error)}") from error
+            self._retreat()  # Only here has the traceback let go of the failed call's tensors.
 
     return guarded
 
@@ -54,6 +58,7 @@ class OnboardLvlm:
         self._family = family_of(settings, self._model.config.model_type)
         self._inputs = Inputs(processor, self._family, runtime, settings)
         self._batch = settings.batch if runtime.optimise else 1
+        self._rows = 1
         self._decoder = StaticDecoder(self._model)
         self._yes, self._no = self._single_tokens(YES), self._single_tokens(NO)
         ends = self._model.generation_config.eos_token_id
@@ -99,6 +104,7 @@ class OnboardLvlm:
     ) -> Iterator[list[list[torch.Tensor]]]:
         for start in range(0, len(images), self._batch):
             batch = images[start : start + self._batch]
+            self._rows = len(batch)
             yield [[self._inputs.picture(image, grounding=grounding)] for image in batch]
 
     def _list_boxes(self, batch: Mapping[str, Any]) -> list[str]:
@@ -161,16 +167,17 @@ class OnboardLvlm:
         spellings = (self._tokenizer.encode(word, add_special_tokens=False) for word in words)
         return sorted({tokens[0] for tokens in spellings if len(tokens) == 1})
 
-    def _retreat(self) -> OrmotError:
+    def _retreat(self) -> None:
+        """Make room for another try, with half the batch that did not fit."""
         self._decoder.release()
         gc.collect()
         torch.cuda.empty_cache()
-        if self._batch > 1:
-            self._batch //= 2
-            return OrmotError(f"the LVLM ran out of memory; its batch is now {self._batch}")
-        return OrmotError(
-            "the LVLM ran out of memory; set lvlm.four_bit or lower lvlm.max_image_tokens"
-        )
+        if self._rows == 1:
+            raise OrmotError(
+                "the LVLM ran out of memory; set lvlm.four_bit or lower lvlm.max_image_tokens"
+            )
+        self._batch = math.ceil(self._rows / 2)
+        _log.warning("The LVLM ran out of memory, so its batch is now %d", self._batch)
 
 
 def _finite(parts: Sequence[torch.Tensor]) -> Floats:

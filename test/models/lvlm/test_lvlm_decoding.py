@@ -148,6 +148,6 @@ def test_a_full_gpu_is_reported_and_survived(tmp_path):
     model = save_lvlm(tmp_path, "qwen3-vl", qwen_answer((0, 0, 500, 500)))
     lvlm, tiles = load_lvlm(settings_for(model, device="cuda")), [noise(480, 1536)] * 4
     lvlm.ground(IMAGES, "a man")
-    with full_gpu(), pytest.raises(OrmotError, match="ran out of memory; its batch is now 4"):
+    with full_gpu(), pytest.raises(OrmotError, match="the LVLM ran out of memory"):
         lvlm.ground(tiles, "a man")
     np.testing.assert_allclose(lvlm.ground(tiles, "a man"), [[[0, 0, 768, 240]]] * 4)

@@ -158,17 +158,32 @@ def test_four_bit_weights_give_the_same_answer(folder):
     np.testing.assert_allclose(lvlm.ground([TILE], "a man"), [[CASES["qwen3-vl"][1]]])
 
 
-def test_running_out_of_memory_is_reported_and_survived(folder):
-    lvlm = load_lvlm(settings_for(folder("qwen3-vl"), batch=4))
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError("CUDA out of memory"),
+        RuntimeError("CUDA error: out of memory"),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+    ],
+)
+def test_running_out_of_memory_is_reported_and_survived(folder, error, caplog):
+    lvlm = load_lvlm(settings_for(folder("qwen3-vl")))
+    room, expected = 1, [[CASES["qwen3-vl"][1]]] * 3
 
     def small_gpu(module, args, kwargs):
-        if len(kwargs["input_ids"]) > 2:
-            raise torch.OutOfMemoryError("CUDA out of memory")
+        if len(kwargs["input_ids"]) > room:
+            raise error
 
     lvlm._model.register_forward_pre_hook(small_gpu, with_kwargs=True)
-    with pytest.raises(OrmotError, match="ran out of memory; its batch is now 2"):
+    np.testing.assert_allclose(lvlm.ground([TILE] * 3, "a man"), expected)
+    room = 0
+    with pytest.raises(OrmotError, match=r"ran out of memory; set lvlm\.four_bit"):
         lvlm.ground([TILE] * 3, "a man")
-    np.testing.assert_allclose(lvlm.ground([TILE] * 3, "a man"), [[CASES["qwen3-vl"][1]]] * 3)
+    room = 1
+    np.testing.assert_allclose(lvlm.ground([TILE] * 3, "a man"), expected)
+    assert [text for text in caplog.messages if "memory" in text] == [
+        f"The LVLM ran out of memory, so its batch is now {batch}" for batch in (2, 1)
+    ]
 
 
 def test_a_models_own_code_is_never_run(tmp_path):
