@@ -135,7 +135,8 @@ class OrmotNode(LifecycleNode):
         if self._failure:
             raise self._failure
         if self._engine:
-            self._engine.tend()
+            if not (self._pipeline and self._pipeline.expects_a_frame()):
+                self._engine.tend()
             if failure := self._engine.status().failure:
                 raise OrmotError(failure)
 

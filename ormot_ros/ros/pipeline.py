@@ -24,6 +24,8 @@ from ormot_ros.ros.timers import every
 from ormot_ros.settings import Settings
 
 _log = logging.getLogger(__name__)
+# About what it takes to match a crowd's detections and carry them to the present.
+_IMMINENT_S = 0.02
 
 
 class Pipeline:
@@ -44,6 +46,7 @@ class Pipeline:
         self._frame_id = ""
         self._was_ready = False
         self._last_frame_s: float | None = None
+        self._arrival_s = self._period_s = 0.0
         self._images = ImageSubscription(node, self._on_image, self._meter)
         self._odometry = node.create_subscription(
             Odometry, "odom", self._poses.add, qos_profile_sensor_data
@@ -62,8 +65,14 @@ class Pipeline:
             self._node.destroy_timer(timer)
         self._withdraw()
 
+    def expects_a_frame(self) -> bool:
+        """Tell whether the next frame is so near that other work would hold it up."""
+        until_s = self._arrival_s + self._period_s - time.monotonic()
+        return abs(until_s) < min(_IMMINENT_S, self._period_s / 3)
+
     def _on_image(self, message: ImageMessage) -> None:
         arrival_s = time.monotonic()
+        self._arrival_s, self._period_s = arrival_s, arrival_s - self._arrival_s
         stamp_s = seconds(message.header.stamp)
         try:
             reduction = live_reduction(message)
