@@ -27,7 +27,7 @@ class Runtime:
         return self.optimise and self.device.type == "cuda"
 
     def attention_for_any_shape(self) -> AbstractContextManager[object]:
-        """Do without cuDNN's attention, which spends up to a second planning for each new shape."""
+        """Do without cuDNN's attention, which spends about a second planning for each new shape."""
         if not self.is_tuned_gpu:
             return nullcontext()
         return sdpa_kernel(UNPLANNED_ATTENTION)
