@@ -69,6 +69,8 @@ class Result:
 
     def enlarged(self, factor: int) -> "Result":
         """Give the same result for a picture that is some times as wide and high."""
+        if factor == 1:
+            return self
 
         def grown(people: tuple[Person, ...]) -> tuple[Person, ...]:
             return tuple(

@@ -4,7 +4,7 @@ rosbags-image does the conversions. This adapter adds what it leaves out: padded
 `format` strings of image_transport, the size limit, and errors that name their cause.
 """
 
-import re
+import math
 import warnings
 from io import BytesIO
 from typing import Any, cast
@@ -28,23 +28,26 @@ _MOST_LIVE_PIXELS = 20e6
 warnings.filterwarnings("ignore", category=PIL.Image.DecompressionBombWarning)
 
 
-def decode(message: Any, reduction: int = 1) -> Image:
+def decode(message: Any) -> Image:
     """Give the picture in an Image or a CompressedImage. Unpadded bgr8 is not copied."""
+    return _decode(message, math.inf)[0]
+
+
+def decode_live(message: Any) -> tuple[Image, int]:
+    """Give the picture and its reduction: 2 if it only decodes at a camera's rate when halved."""
+    return _decode(message, _MOST_LIVE_PIXELS)
+
+
+def _decode(message: Any, most_pixels: float) -> tuple[Image, int]:
+    is_compressed = hasattr(message, "format")
     try:
-        image = _compressed(message, reduction) if hasattr(message, "format") else _raw(message)
+        image, reduction = (
+            _compressed(message, most_pixels) if is_compressed else (_raw(message), 1)
+        )
     except (ImageError, cv2.error) as error:
-        kind = message.format if hasattr(message, "format") else message.encoding
+        kind = message.format if is_compressed else message.encoding
         raise OrmotError(f"cannot convert a {kind!r} image; publish bgr8, JPEG or PNG") from error
-    return np.ascontiguousarray(image)
-
-
-def live_reduction(message: Any) -> int:
-    """Give 2 for a compressed picture that only decodes at a camera's rate when halved, else 1."""
-    # Halving would blend a mosaic's colours, and depth has no header that could be read.
-    if not hasattr(message, "format") or re.search("bayer|compressedDepth", message.format):
-        return 1
-    width, height = _size_in_header(message)
-    return 2 if width * height > _MOST_LIVE_PIXELS and width % 2 == height % 2 == 0 else 1
+    return np.ascontiguousarray(image), reduction
 
 
 def _raw(message: Any) -> Image:
@@ -74,17 +77,21 @@ def _raw(message: Any) -> Image:
     return _to_bgr(pixels, encoding)
 
 
-def _compressed(message: Any, reduction: int) -> Image:
+def _compressed(message: Any, most_pixels: float) -> tuple[Image, int]:
     original, _, packing = message.format.partition(";")
     _refuse_depth(message.format if "compressedDepth" in packing else original)
-    check_size(*_size_in_header(message))
+    width, height = _size_in_header(message)
+    check_size(width, height)
+    # Halving would blend a mosaic's colours.
+    can_halve = width % 2 == height % 2 == 0 and "bayer" not in message.format
+    reduction = 2 if can_halve and width * height > most_pixels else 1
     data = np.frombuffer(message.data, np.uint8)
     image = cast(Image | None, cv2.imdecode(data, _READING[reduction]))
     if image is None:
         raise OrmotError("the image is spoilt: its data is damaged or cut off")
     if image.ndim == 2:
-        return _to_bgr(image, original if original.startswith("bayer") else "mono8")
-    return _to_bgr(image, "rgb8" if "compressed rgb" in packing else "bgr8")
+        return _to_bgr(image, original if original.startswith("bayer") else "mono8"), reduction
+    return _to_bgr(image, "rgb8" if "compressed rgb" in packing else "bgr8"), reduction
 
 
 def _size_in_header(message: Any) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from std_msgs.msg import Header
 from ormot_ros.engine.live import LiveEngine
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
-from ormot_ros.io.images import decode, live_reduction
+from ormot_ros.io.images import decode_live
 from ormot_ros.io.odometry import PoseHistory
 from ormot_ros.io.stamps import Stamps, seconds
 from ormot_ros.result import Answer, State
@@ -75,8 +75,7 @@ class Pipeline:
         self._arrival_s, self._period_s = arrival_s, arrival_s - self._arrival_s
         stamp_s = seconds(message.header.stamp)
         try:
-            reduction = live_reduction(message)
-            image = decode(message, reduction)
+            image, reduction = decode_live(message)
             mended_s = self._stamps.mend(stamp_s, arrival_s)
             frame = Frame(next(self._indices), mended_s, image, self._poses.at(stamp_s))
             result = self._engine.step(frame)

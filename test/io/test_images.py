@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.io.images import decode, live_reduction
+from ormot_ros.io.images import decode, decode_live
 from ormot_ros.io.limits import check_size
 from ormot_ros.io.records import Encoded
 
@@ -168,8 +168,9 @@ def test_an_oversized_image_is_refused_from_its_header_alone(side):
 )
 def test_only_what_is_huge_and_halves_exactly_is_reduced(format, width, height, expected):
     message = Encoded(format, packed(np.zeros((height, width), np.uint8), ".jpg"))
-    assert live_reduction(message) == expected
-    assert decode(message, expected).shape == (height // expected, width // expected, 3)
+    image, reduction = decode_live(message)
+    assert reduction == expected
+    assert image.shape == (height // expected, width // expected, 3)
 
 
 def test_the_largest_size_is_accepted():
