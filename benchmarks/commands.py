@@ -12,10 +12,18 @@ from typing import TypeAlias
 
 from tabulate import tabulate
 
-from benchmarks.samples import PANORAMA, RATE_HZ, crowd, footage, jpeg, write_bag, write_dataset
+from benchmarks.samples import (
+    LARGEST,
+    PANORAMA,
+    RATE_HZ,
+    crowd,
+    footage,
+    jpeg,
+    write_bag,
+    write_dataset,
+)
 from benchmarks.timing import ormot, seconds
 from examples.loopback import keep_dds_private
-from ormot_ros.geometry.ring import Ring
 from ormot_ros.io.drawing import draw
 from ormot_ros.io.images import decode
 from ormot_ros.io.outputs import Outputs
@@ -28,12 +36,10 @@ from ormot_ros.settings import Settings
 Timings: TypeAlias = Iterator[tuple[str, str, str]]
 """What was timed, on which input, and the result."""
 
-_LARGEST = Ring(7680, 3840)
-
 
 def pictures(folder: Path, large: bool) -> Timings:
     """Time the work on one frame: decoding, the debug image, and what `ormot track` writes."""
-    ring, count = (_LARGEST, 300) if large else (PANORAMA, 30)
+    ring, count = (LARGEST, 300) if large else (PANORAMA, 30)
     image, size = next(footage(1, ring)), f"{ring.width}x{ring.height}, {count} people"
     boxes = next(crowd(count, 1, ring)).tolist()
     people = tuple(Person(number, tuple(box), Location(0, 0)) for number, box in enumerate(boxes))

@@ -17,7 +17,7 @@ from sensor_msgs.msg import CompressedImage
 from tabulate import tabulate
 
 from benchmarks import probe as ros
-from benchmarks.samples import footage
+from benchmarks.samples import LARGEST, footage
 from benchmarks.scenes import (
     TRIAL_S,
     Scene,
@@ -32,7 +32,6 @@ from ormot_ros.evaluation.annotations import Tracks
 from ormot_ros.evaluation.metrics import Score, pool
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, as_boxes, sizes
-from ormot_ros.io.limits import MAX_HEIGHT, MAX_WIDTH
 from ormot_ros.io.sources import open_source
 from ormot_ros.ros.session import allow_large_images
 from ormot_ros.settings import profiles
@@ -111,8 +110,8 @@ def latency(bench: Bench) -> Iterator[Row]:
 
 def largest(bench: Bench) -> Iterator[Row]:
     """Stream JPEGs of the largest size, with the crowd along their horizon."""
-    probe, image = bench.probe, next(footage(1, Ring(MAX_WIDTH, MAX_HEIGHT)))
-    band = image[3 * MAX_HEIGHT // 8 : 5 * MAX_HEIGHT // 8]
+    probe, image = bench.probe, next(footage(1, LARGEST))
+    band = image[3 * LARGEST.height // 8 : 5 * LARGEST.height // 8]
     band[:] = cv2.resize(bench.crowd, band.shape[1::-1])
     still = repeat(ros.jpeg(image))
     probe.people.wait(lambda message: message.state == People.STALE)
@@ -121,7 +120,7 @@ def largest(bench: Bench) -> Iterator[Row]:
         since_s = time.time()
         time.sleep(bench.seconds)
         rate, delays = _delivery(probe, since_s)
-    label = f"{MAX_WIDTH}x{MAX_HEIGHT} JPEG"
+    label = f"{LARGEST.width}x{LARGEST.height} JPEG"
     yield f"{label}: messages/s", f"{rate:.1f}", ""
     yield f"{label}: latency median, 99%", _percentiles(delays, 50, 99), ""
 

@@ -13,10 +13,12 @@ from rosbags.typesys import Stores, get_typestore
 from examples.footage import pedestrians
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, around
+from ormot_ros.io.limits import MAX_HEIGHT, MAX_WIDTH
 from ormot_ros.io.sources import open_source
 from ormot_ros.io.tracks import Row, Track
 
 PANORAMA = Ring(3760, 480)
+LARGEST = Ring(MAX_WIDTH, MAX_HEIGHT)
 RATE_HZ = 15
 
 
