@@ -85,7 +85,7 @@ class OrmotNode(LifecycleNode):
         """Check before rclpy does, which takes no 2 for 2.0 and refuses without a name."""
         given = {parameter.name: parameter.value for parameter in parameter_list}
         try:
-            values = given | parameters.checked(given)
+            values = parameters.settable(self, given | parameters.checked(given))
         except OrmotError as error:
             return SetParametersResult(successful=False, reason=str(error))
         return super().set_parameters_atomically(

@@ -5,17 +5,23 @@ from collections.abc import Mapping
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.node import Node
 
+from ormot_ros.errors import OrmotError
 from ormot_ros.settings import DECLARATIONS, Settings, declaration_of, profiles
 from ormot_ros.settings.declaration import Declaration, Value
 
 _OWN = {
     "profile": Declaration(
-        "auto", "auto, cpu, gpu, paper or a parameter file; gives every default.", None, (), False
+        "auto",
+        "auto, cpu, gpu, paper or a parameter file; gives every default.",
+        None,
+        (),
+        read_only=True,
     ),
     "description": Declaration(
-        "", "Whom to track. The same setting as the set_description service.", None, (), True
+        "", "Whom to track. The same setting as the set_description service.", None, (), live=True
     ),
 }
+_DECLARED = _OWN | DECLARATIONS
 _OF_ROS = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
@@ -29,11 +35,8 @@ def declare(node: Node) -> Settings:
         node.undeclare_parameter(name)
     own = {name: given.pop(name, declaration.default) for name, declaration in _OWN.items()}
     settings = profiles.load(str(own["profile"]), changes=given)
-    declarations = _OWN | DECLARATIONS
     for name, value in (own | settings.values()).items():
-        descriptor = _descriptor(declarations[name])
-        descriptor.read_only = name == "profile"
-        node.declare_parameter(name, value, descriptor, ignore_override=True)
+        node.declare_parameter(name, value, _descriptor(_DECLARED[name]), ignore_override=True)
     return settings
 
 
@@ -46,12 +49,23 @@ def checked(values: Mapping[str, object]) -> dict[str, Value]:
     }
 
 
+def settable(node: Node, values: Mapping[str, object]) -> dict[str, object]:
+    """Refuse a change to a read-only parameter, and leave out those that are only repeated."""
+    fixed = [name for name in values if name in _DECLARED and _DECLARED[name].read_only]
+    for name in fixed:
+        if values[name] != node.get_parameter(name).value:
+            raise OrmotError(f"{name} is fixed at start; restart the node with the new value")
+    return {name: value for name, value in values.items() if name not in fixed}
+
+
 def _descriptor(declaration: Declaration) -> ParameterDescriptor:
     notes = [f"One of: {', '.join(declaration.choices)}."] if declaration.choices else []
-    if not declaration.live:
+    if not (declaration.live or declaration.read_only):
         notes.append("Fixed while the node is configured.")
     descriptor = ParameterDescriptor(
-        description=declaration.help, additional_constraints=" ".join(notes)
+        description=declaration.help,
+        additional_constraints=" ".join(notes),
+        read_only=declaration.read_only,
     )
     if declaration.within:
         low, high = declaration.within

@@ -13,13 +13,17 @@ _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 
 @dataclass(frozen=True)
 class Declaration:
-    """What a setting accepts. A `live` one may change while the node runs."""
+    """What a setting accepts. A `live` one may change while the node runs.
+
+    A `read_only` one says where images go or which models load, which no ROS client may choose.
+    """
 
     default: Value
     help: str
     within: tuple[float, float] | None
     choices: Sequence[str]
-    live: bool
+    live: bool = False
+    read_only: bool = False
 
     def check(self, name: str, value: object) -> Value:
         """Give the value in the setting's type, or refuse it by name."""
@@ -43,7 +47,8 @@ def setting(
     within: tuple[float, float] | None = None,
     choices: Sequence[str] = (),
     live: bool = False,
+    read_only: bool = False,
 ) -> _T:
     """Declare a field of a settings group."""
-    declaration = Declaration(default, help, within, choices, live)
+    declaration = Declaration(default, help, within, choices, live, read_only)
     return field(default=default, metadata={"declaration": declaration})

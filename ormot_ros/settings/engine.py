@@ -30,6 +30,7 @@ class DetectorSettings:
     model: str = setting(
         "facebook/detr-resnet-50",
         "A hub id or a local folder. `lvlm` asks the LVLM for boxes instead, as the paper does.",
+        read_only=True,
     )
     rate_hz: float = setting(
         5.0,
@@ -66,10 +67,13 @@ class DetectorSettings:
 class AppearanceSettings:
     """The paper's two-crop feature."""
 
-    encoder: str = setting("clip", "What turns a crop into a feature.", choices=("clip", "lvlm"))
+    encoder: str = setting(
+        "clip", "What turns a crop into a feature.", choices=("clip", "lvlm"), read_only=True
+    )
     model: str = setting(
         "timm/vit_base_patch32_clip_224.openai",
         "OpenAI's CLIP ViT-B/32, or another in open_clip's format: a hub id or a local folder.",
+        read_only=True,
     )
     margin: float = setting(1.2, "Size of the outer crop, in boxes (the paper's α).", within=(1, 4))
     weight: float = setting(
@@ -127,6 +131,7 @@ class GroundingSettings:
         "cover. `per_frame` picks among each frame's detections and tracks only those, as the "
         "paper does.",
         choices=("verify", "ground", "per_frame"),
+        read_only=True,
     )
     rate_hz: float = setting(
         2.0,

@@ -22,6 +22,7 @@ class LvlmSettings:
     model: str = setting(
         "HuggingFaceTB/SmolVLM-256M-Instruct",
         "A hub id or a local folder; with a server, the name that it serves.",
+        read_only=True,
     )
     family: str = setting(
         "auto",
@@ -61,6 +62,7 @@ class LvlmSettings:
         "",
         "Base URL of an OpenAI-compatible server, such as http://host:8000/v1. Empty runs the "
         "model on board. The key is read from ORMOT_LVLM_API_KEY.",
+        read_only=True,
     )
     timeout_s: float = setting(
         20.0, "Time that the server has to answer one request.", within=(0.1, 3600)

@@ -32,7 +32,8 @@ reads the same files as the node:
       height_m: 1.4
 ```
 
-A setting marked *live* can be changed while the node runs.
+The column *Changes* says when a ROS client may change a setting: *live* while the node runs, and
+*never* after its start. The others change while the node is unconfigured.
 """
 
 
@@ -44,15 +45,15 @@ def page() -> str:
         if group:
             summary = getattr(defaults, group).__doc__.splitlines()[0]
             lines += [f"## {group}", "", summary, ""]
-        lines += ["| Name | Default | Accepts | Live | Meaning |", "|---|---|---|---|---|"]
+        lines += ["| Name | Default | Accepts | Changes | Meaning |", "|---|---|---|---|---|"]
         lines += [*(_row(name, DECLARATIONS[name]) for name in names), ""]
     return "\n".join(lines)
 
 
 def _row(name: str, declaration: Declaration) -> str:
     default = json.dumps(declaration.default, ensure_ascii=False)
-    live = "yes" if declaration.live else ""
-    cells = (f"`{name}`", f"`{default}`", _accepts(declaration), live, declaration.help)
+    changes = "live" if declaration.live else "never" if declaration.read_only else ""
+    cells = (f"`{name}`", f"`{default}`", _accepts(declaration), changes, declaration.help)
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 

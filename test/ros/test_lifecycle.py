@@ -2,6 +2,8 @@
 
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
+from rcl_interfaces.srv import SetParametersAtomically
+from rclpy.parameter import Parameter
 from support.ros_rig import picture, rig, set_parameter
 
 from benchmarks.probe import raw, until
@@ -34,13 +36,38 @@ def test_a_manager_takes_the_node_through_its_states():
         assert change(probe, label="cleanup")
         assert node.engine.closed
 
-        assert set_parameter(probe, "detector.model", "another").successful
+        assert set_parameter(probe, "detector.tile_px", 600).successful
         assert change(probe, label="configure")
         assert change(probe, label="activate")
-        assert node.engine.settings.detector.model == "another"
+        assert node.engine.settings.detector.tile_px == 600
         assert node.answer(camera, FRAME).detections
         assert change(probe, label="shutdown")
         assert (state(probe), node.engine.closed) == ("finalized", True)
+
+
+def test_no_client_can_choose_where_images_go_or_which_models_load():
+    wishes = {
+        "lvlm.server": "http://127.0.0.1:9/v1",
+        "lvlm.model": "another",
+        "detector.model": "lvlm",
+        "appearance.model": "another",
+        "appearance.encoder": "lvlm",
+        "grounding.mode": "ground",
+    }
+    with rig() as node:
+        probe, before = node.probe, node.engine.settings
+        assert change(probe, label="deactivate")
+        assert change(probe, label="cleanup")
+        for name, value in wishes.items():
+            assert f"{name} is fixed at start" in set_parameter(probe, name, value).reason
+            assert set_parameter(probe, name, before.values()[name]).successful
+        together = [Parameter(n, value=v).to_parameter_msg() for n, v in wishes.items()]
+        reply = probe.call(
+            "set_parameters_atomically", SetParametersAtomically, parameters=together
+        )
+        assert not reply.result.successful
+        assert change(probe, label="configure")
+        assert (len(node.engines), node.engine.settings) == (2, before)
 
 
 def test_it_is_active_by_itself_and_refuses_an_impossible_transition():
