@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 from tabulate import tabulate
 
-from ormot_ros.cli import add_settings_options, settings_from
 from ormot_ros.evaluation.annotations import Tracks, collect, corners
 from ormot_ros.evaluation.metrics import Score, pool, score
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.result import Box
 from ormot_ros.settings import Settings
+from ormot_ros.settings.options import add_settings_options, settings_from
 from ormot_ros.tracking.track import Detections
 from ormot_ros.tracking.tracker import Tracker
 

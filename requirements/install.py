@@ -12,7 +12,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 VENV = HERE.parent / ".venv"
 SITE_PACKAGES = Path(sysconfig.get_path("purelib", "posix_prefix", {"base": str(VENV)}))
-REPORT_GPU = "from ormot_ros.models.hardware import survey; print('GPU:', survey().summary)"
+REPORT_GPU = "from ormot_ros.settings.hardware import probe_gpu; print('GPU:', probe_gpu().summary)"
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import pytest
 from ormot_ros import cli, commands
 from ormot_ros.commands import track
 from ormot_ros.errors import OrmotError
+from ormot_ros.settings import options
 
 COMMANDS = [entry.name for entry in pkgutil.iter_modules(commands.__path__)]
 TRACK = ["track", "in.bag", "-d", "anyone", "--out", "out"]
@@ -15,8 +16,8 @@ TRACK = ["track", "in.bag", "-d", "anyone", "--out", "out"]
 
 def settings_of(*words):
     parser = argparse.ArgumentParser()
-    cli.add_settings_options(parser)
-    return cli.settings_from(parser.parse_args(["--profile", "cpu", *words]))
+    options.add_settings_options(parser)
+    return options.settings_from(parser.parse_args(["--profile", "cpu", *words]))
 
 
 def test_help_lists_the_commands_and_imports_nothing_heavy():

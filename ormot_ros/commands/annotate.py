@@ -6,9 +6,9 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from ormot_ros.cli import add_settings_options, settings_from
 from ormot_ros.errors import OrmotError
 from ormot_ros.evaluation.options import add_scene_options
+from ormot_ros.settings.options import add_settings_options, settings_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

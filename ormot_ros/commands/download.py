@@ -2,7 +2,7 @@
 
 import argparse
 
-from ormot_ros.cli import add_settings_options, settings_from
+from ormot_ros.settings.options import add_settings_options, settings_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

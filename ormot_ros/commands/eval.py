@@ -5,8 +5,8 @@ import json
 import signal
 from pathlib import Path
 
-from ormot_ros.cli import add_settings_options, settings_from
 from ormot_ros.evaluation.options import add_scene_options
+from ormot_ros.settings.options import add_settings_options, settings_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     scenes = open_scenes(arguments.scenes, annotations, arguments.topic, arguments.rate)
     if arguments.tracks and arguments.profile == "auto":
-        arguments.profile = "cpu"  # No model will run, so spare the survey of the GPU.
+        arguments.profile = "cpu"  # No model will run, so spare the probe of the GPU.
     settings = settings_from(arguments)
     if arguments.tracks:
         tracked = read_tracks(annotations, scenes, arguments.tracks, arguments.first_frame)

@@ -6,8 +6,8 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from ormot_ros.cli import add_settings_options, settings_from
 from ormot_ros.errors import OrmotError
+from ormot_ros.settings.options import add_settings_options, settings_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,10 +9,10 @@ from ormot_ros.engine.jobs import GroundJob, VerifyJob
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring
-from ormot_ros.language.claims import Kind, split
-from ormot_ros.language.examination import examine
-from ormot_ros.language.memory import portrait
 from ormot_ros.models.lvlm.loading import load_lvlm, load_small_lvlm
+from ormot_ros.scoring.claims import Kind, split
+from ormot_ros.scoring.examination import examine
+from ormot_ros.scoring.memory import portrait
 from ormot_ros.settings import Settings
 
 _TILE_ASPECT, _TILE_OVERLAP = 3.2, 0.6

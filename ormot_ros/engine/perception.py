@@ -8,12 +8,12 @@ from ormot_ros.engine.jobs import DetectionJob, Perceived
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, areas, around, centres, sizes
-from ormot_ros.language import likeness
 from ormot_ros.models.clip import Clip
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.models.pixels import Pixels
 from ormot_ros.models.runtime import Runtime, reporting_a_full_gpu
+from ormot_ros.scoring import likeness
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections

@@ -15,9 +15,9 @@ from ormot_ros.geometry.camera import Camera, wrapped
 from ormot_ros.geometry.egomotion import EgoMotion
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
-from ormot_ros.language.evidence import Finding, Glance
-from ormot_ros.language.memory import Memory, quality
 from ormot_ros.result import Box, Person
+from ormot_ros.scoring.evidence import Finding, Glance
+from ormot_ros.scoring.memory import Memory, quality
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
 from ormot_ros.tracking.track import Detections, Track, blend

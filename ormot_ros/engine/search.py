@@ -5,11 +5,11 @@ from ormot_ros.engine.scene import Figure, Scene
 from ormot_ros.engine.throttle import Throttle
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import as_boxes
-from ormot_ros.language.belief import is_itemised
-from ormot_ros.language.dossier import Context, Dossier
-from ormot_ros.language.evidence import Glance
-from ormot_ros.language.memory import View
 from ormot_ros.language.query import Query, Subject
+from ormot_ros.scoring.belief import is_itemised
+from ormot_ros.scoring.dossier import Context, Dossier
+from ormot_ros.scoring.evidence import Glance
+from ormot_ros.scoring.memory import View
 from ormot_ros.settings.engine import GroundingSettings
 
 _LEAST_URGENCY = 0.1

@@ -1,1 +1,1 @@
-"""What a sentence asks for, and who fits it."""
+"""The grammar: it turns text into a query, and does nothing else."""

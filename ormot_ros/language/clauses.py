@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ormot_ros.language import verbs, words
-from ormot_ros.language.patterns import Kind
+from ormot_ros.language.patterns import Role
 from ormot_ros.language.tokens import Token, article_for, begins_time_clause, word_at
 
 _JOINTS = words.LINKS | words.RELATIVES | words.COPULAS | words.PLACERS | words.THEN
@@ -89,7 +89,7 @@ def head_end(tokens: Sequence[Token], start: int = 0) -> int:
             if token.text != "those" or not _noun_follows(tokens, index + 1):
                 return index + 1
         elif not token.before_noun and (
-            token.kind
+            token.role
             or token.text in words.PREPOSITIONS | words.COPULAS | words.NEGATORS | {"who", "whose"}
             or (inner and token.text in ("that", "which", "a", "an"))
         ):
@@ -110,7 +110,7 @@ def _noun_follows(tokens: Sequence[Token], index: int) -> bool:
     for token in tokens[index : index + 3]:
         if token.text in words.PEOPLE | words.ANYONE - {"being"}:
             return True
-        verb = verbs.is_verb(token.text) or token.kind
+        verb = verbs.is_verb(token.text) or token.role
         if token.text in _JOINTS | words.PREPOSITIONS or (verb and not token.before_noun):
             break
     return False
@@ -121,7 +121,7 @@ def _fronted(tokens: Sequence[Token], clauses: list[Clause]) -> int:
     index = 0
     while (end := _joint_end(tokens, index)) < len(tokens):
         token = tokens[end]
-        if token.kind is not Kind.PLACE:
+        if token.role is not Role.PLACE:
             plain = not Clause(list(tokens[index:end])).after("or", *words.NEGATORS, *words.THEN)
             return end if clauses and plain else index
         clauses.append(Clause(list(tokens[index:end]), [token], is_geometry=True))
@@ -134,7 +134,7 @@ def _joint_end(tokens: Sequence[Token], index: int) -> int:
         word, following = tokens[index].text, tokens[index + 1 : index + 2]
         after = following[0] if following else Token("")
         helps = word in words.AUXILIARIES and (
-            after.kind is Kind.MOTION or after.text in words.NEGATORS | {"been", "just", "already"}
+            after.role is Role.MOTION or after.text in words.NEGATORS | {"been", "just", "already"}
         )
         times = begins_time_clause(tokens, index)
         if not (word in _JOINTS or helps or times) or (word, after.text) == ("not", "only"):
@@ -147,25 +147,25 @@ def _is_geometry(clause: Clause, current: Clause | None) -> bool:
     """Tell whether a spotted phrase is said of the person, given the clause that it follows."""
     token, joined = clause.tokens[0], bool(clause.joint)
     has_left = token.text == "left" and joined and not clause.after(*words.COPULAS)
-    if token.kind is None or token.before_noun or has_left:
+    if token.role is None or token.before_noun or has_left:
         return False
     if current is None:
-        return token.kind is not Kind.PATH
+        return token.role is not Role.PATH
     last = current.tokens[-1].text
     if last in words.UNFINISHED or clause.after("which"):
         return False
     if clause.after("that") and last in words.MOVERS:
         return False
-    if token.kind is Kind.BARE_PLACE:
+    if token.role is Role.BARE_PLACE:
         return clause.after(*words.COPULAS) or token.text.endswith(("est", "nearby", "ahead"))
-    if token.kind is Kind.MOTION:
+    if token.role is Role.MOTION:
         on_foot = token.first.startswith(("walk", "stand")) and last not in words.ANIMALS
         verb = token.first.endswith("ing") or current.first in verbs.STATES | words.PREPOSITIONS
         return joined or (verb and not _awaits_more(last) and (on_foot or last not in words.MOVERS))
 
     said = {verbs.LEMMAS.get(t.text, t.text) for t in current.tokens}
     aimed = said & words.AIMS and last not in words.LANDMARKS
-    if token.kind is Kind.PATH:
+    if token.role is Role.PATH:
         return bool(said & words.TRAVEL) and not aimed
     # Neither "cycling to the left" nor "a cup in one hand and a key in the left" is a place.
     course = said & words.TRAVEL and token.first.startswith("to")

@@ -6,7 +6,7 @@ from ormot_ros.language import facts, nouns, verbs, words
 from ormot_ros.language.choices import look
 from ormot_ros.language.clauses import Clause, cut, is_ordered
 from ormot_ros.language.conditions import All, Condition, Not, Ranked, Then, all_of, any_of
-from ormot_ros.language.patterns import Kind
+from ormot_ros.language.patterns import Role
 from ormot_ros.language.tokens import Token, written
 
 _COUNTS = {name: n for word, n in words.NUMBERS.items() if n > 1 for name in (word, str(n))}
@@ -72,7 +72,7 @@ def _comes_later(clause: Clause, previous: Clause, told_in_order: bool) -> bool:
 
 def _is_action(clause: Clause) -> bool:
     if clause.is_geometry:
-        return clause.tokens[0].kind is Kind.MOTION and not clause.tokens[0].before_noun
+        return clause.tokens[0].role is Role.MOTION and not clause.tokens[0].before_noun
     verb = clause.first in verbs.LEMMAS or clause.first.endswith("ing")
     verb |= clause.after("who", "that") and not clause.after(*words.COPULAS)
     return verb and clause.first not in verbs.STATES
@@ -109,7 +109,7 @@ def _meaning(clause: Clause, *, timed: bool) -> Condition:
     if timed:
         return meaning
     verb = next((word for word in clause.tokens[0].text.split() if word in verbs.LEMMAS), "")
-    if clause.tokens[0].kind is not Kind.MOTION:
+    if clause.tokens[0].role is not Role.MOTION:
         verb = ""
     past = clause.after(*words.PAST_COPULAS, "did", "had") or verbs.is_past(verb)
     going_on = verb.endswith("ing") and not past

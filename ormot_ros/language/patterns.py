@@ -52,7 +52,7 @@ _TERMS = {
 }
 
 
-class Kind(Enum):
+class Role(Enum):
     """Where in a sentence a phrase may stand."""
 
     PLACE = auto()

@@ -13,7 +13,7 @@ from ormot_ros.language import words
 from ormot_ros.language.clauses import head_end
 from ormot_ros.language.conditions import Condition, Either, Not, all_of, any_of
 from ormot_ros.language.description import describe
-from ormot_ros.language.patterns import Kind
+from ormot_ros.language.patterns import Role
 from ormot_ros.language.query import Query
 from ormot_ros.language.spotting import spot
 from ormot_ros.language.tokens import Token, split, tidy, word_at, written
@@ -39,7 +39,7 @@ def read(text: str) -> Query:
 def _without_request(tokens: list[Token]) -> list[Token]:
     """Drop "please find" or "you can see" from before the people, even after a place."""
     start = 0
-    while start < len(tokens) and (tokens[start].kind is Kind.PLACE or tokens[start].text == ","):
+    while start < len(tokens) and (tokens[start].role is Role.PLACE or tokens[start].text == ","):
         start += 1
     request = _REQUEST.match(written(tokens[start:]))
     rest = spot(split(request.string[request.end() :])) if request else []
@@ -77,7 +77,7 @@ def _alternatives(tokens: Sequence[Token]) -> Condition:
         tail = right[head_end(right) :]
         definite = right[0].first in ("the", *words.ANYONE)
         # A place or a comma shows that "or a child" is not the end of "with a dog or a child".
-        closed = left[-1].kind or len(left) < index
+        closed = left[-1].role or len(left) < index
         if len(left) == own_end:
             if any(token.before_noun for token in left) and not definite:
                 break  # "The nearest man or woman" is one person.

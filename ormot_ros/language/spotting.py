@@ -11,13 +11,13 @@ from itertools import accumulate
 from ormot_ros.language import facts, verbs, words
 from ormot_ros.language.conditions import Condition, all_of
 from ormot_ros.language.motions import MANNERS, MOTIONS, PATHS
-from ormot_ros.language.patterns import Kind, Meaning, compiled
+from ormot_ros.language.patterns import Meaning, Role, compiled
 from ormot_ros.language.places import BARE_PLACES, PLACES
 from ormot_ros.language.tokens import Token, begins_time_clause, word_at, written
 
 _PHRASES = [
-    (compiled(f"<lead>({pattern})" if kind is Kind.MOTION else pattern), kind, meaning)
-    for kind, table in zip(Kind, (PLACES, BARE_PLACES, MOTIONS, PATHS), strict=True)
+    (compiled(f"<lead>({pattern})" if role is Role.MOTION else pattern), role, meaning)
+    for role, table in zip(Role, (PLACES, BARE_PLACES, MOTIONS, PATHS), strict=True)
     for pattern, meaning in table.items()
 ]
 _BREAKS = words.LINKS | words.RELATIVES | words.COPULAS | words.THEN | words.NEGATORS
@@ -32,16 +32,16 @@ def spot(tokens: Sequence[Token]) -> list[Token]:
     keys = [_key(tokens, index) for index in range(len(tokens))]
     found: dict[int, tuple[int, Token]] = {}
     # From the right, because one phrase may end where another begins.
-    for start, stop, kind, meaning in _candidates(keys):
+    for start, stop, role, meaning in _candidates(keys):
         if start in found:
             continue
         after = found[stop][1] if stop in found else None
         noun = found[stop][0] if after and after.before_noun else stop
-        before_noun = _before_noun(tokens, start, stop, noun, kind)
-        chained = after and after.kind is not Kind.PATH
-        if before_noun or (noun == stop and (chained or _ends(tokens, start, stop, kind))):
+        before_noun = _before_noun(tokens, start, stop, noun, role)
+        chained = after and after.role is not Role.PATH
+        if before_noun or (noun == stop and (chained or _ends(tokens, start, stop, role))):
             text = written(tokens[start:stop])
-            found[start] = stop, Token(text, tokens[start].space, meaning, kind, before_noun)
+            found[start] = stop, Token(text, tokens[start].space, meaning, role, before_noun)
 
     result, index = [], 0
     while index < len(tokens):
@@ -50,16 +50,16 @@ def spot(tokens: Sequence[Token]) -> list[Token]:
     return result
 
 
-def _candidates(keys: Sequence[str]) -> Iterator[tuple[int, int, Kind, Condition]]:
+def _candidates(keys: Sequence[str]) -> Iterator[tuple[int, int, Role, Condition]]:
     """Give every run of words that fits a pattern: the last start first, and then the longest."""
     line = "".join(key and key + " " for key in keys)
     offsets = [0, *accumulate(len(key) + bool(key) for key in keys)]
     for start in reversed(range(len(keys))):
         fitting = [entry for entry in _PHRASES if entry[0].match(line, offsets[start])]
         for stop in range(len(keys), start, -1) if fitting and keys[start] else ():
-            for pattern, kind, meaning in fitting:
+            for pattern, role, meaning in fitting:
                 if match := pattern.fullmatch(line, offsets[start], offsets[stop] - 1):
-                    yield start, stop, kind, _with_manner(meaning, match)
+                    yield start, stop, role, _with_manner(meaning, match)
 
 
 def _key(tokens: Sequence[Token], index: int) -> str:
@@ -83,7 +83,7 @@ def _with_manner(entry: Meaning, match: re.Match[str]) -> Condition:
     return meaning if meaning is facts.STOPPING else all_of([meaning, *paces])
 
 
-def _ends(tokens: Sequence[Token], start: int, stop: int, kind: Kind) -> bool:
+def _ends(tokens: Sequence[Token], start: int, stop: int, role: Role) -> bool:
     last, word, following = (word_at(tokens, stop + step) for step in (-1, 0, 1))
     if word in ("and", "or") and following in ("left", "right") and stop + 2 < len(tokens):
         return False
@@ -92,25 +92,25 @@ def _ends(tokens: Sequence[Token], start: int, stop: int, kind: Kind) -> bool:
     if verbs.is_participle(word):
         # Neither "still eating" nor "stops talking" is about the feet.
         return stop - start > 1 or verbs.LEMMAS.get(last, last) not in words.TAKE_A_VERB
-    if kind is Kind.MOTION and last not in words.LANDMARKS:
+    if role is Role.MOTION and last not in words.LANDMARKS:
         # "Standing in a red coat" is two things, and "standing in line" is one.
         return word == "in" and any(t.text in _DRESS for t in tokens[stop + 1 : stop + 4])
-    if kind is Kind.BARE_PLACE:
+    if role is Role.BARE_PLACE:
         return word == "in"
     verb = verbs.is_verb(word) and word not in words.ALSO_NOUNS
     return verb or word in words.PREPOSITIONS | words.AUXILIARIES
 
 
-def _before_noun(tokens: Sequence[Token], start: int, stop: int, noun: int, kind: Kind) -> bool:
+def _before_noun(tokens: Sequence[Token], start: int, stop: int, noun: int, role: Role) -> bool:
     """Tell whether a phrase is an adjective, as in "the nearest man" or "tall walking men"."""
     before, first, last, after = (word_at(tokens, i) for i in (start - 1, start, stop - 1, noun))
-    if kind not in (Kind.MOTION, Kind.BARE_PLACE) or after in _GRAMMAR | words.COMPOUNDS:
+    if role not in (Role.MOTION, Role.BARE_PLACE) or after in _GRAMMAR | words.COMPOUNDS:
         return False
     finite = last != "left" and last in verbs.LEMMAS and not last.endswith("ing")
     if first == "the" or finite or verbs.is_participle(after) or before in words.PEOPLE:
         return False
     doubtful = last in ("left", "right", "side", "still") or (
-        kind is Kind.MOTION and stop - start > 1
+        role is Role.MOTION and stop - start > 1
     )
     if before in ("", "the", "a", "an") and not doubtful:
         return True

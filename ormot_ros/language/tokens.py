@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ormot_ros.language import words
 from ormot_ros.language.conditions import Condition
-from ormot_ros.language.patterns import Kind
+from ormot_ros.language.patterns import Role
 
 # Text in quotes or angle brackets is one word, so nothing in it is read as grammar.
 _WORD = re.compile(
@@ -18,12 +18,12 @@ _QUOTED = re.compile(r"""["“”']([^"“”]*)["“”']""")
 
 @dataclass(frozen=True)
 class Token:
-    """A word, or a run of words that may be geometry, with its `meaning` and its `kind`."""
+    """A word, or a run of words that may be geometry, with its `meaning` and its `role`."""
 
     text: str
     space: str = " "
     meaning: Condition | None = None
-    kind: Kind | None = None
+    role: Role | None = None
     before_noun: bool = False
 
     @property

@@ -14,8 +14,9 @@ from torch.nn import functional
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats
 from ormot_ros.models.hub import fetch
-from ormot_ros.models.network import Recipe, prepare
+from ormot_ros.models.network import prepare
 from ormot_ros.models.pixels import Pixels, Standardise
+from ormot_ros.models.recipe import Recipe
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings.engine import AppearanceSettings
 

@@ -16,8 +16,9 @@ from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.models.calibration import dead_leaves
 from ormot_ros.models.hub import fetch
-from ormot_ros.models.network import Recipe, prepare
+from ormot_ros.models.network import prepare
 from ormot_ros.models.pixels import Pixels, Standardise
+from ormot_ros.models.recipe import Recipe
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings.engine import DetectorSettings
 

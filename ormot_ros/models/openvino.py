@@ -19,7 +19,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 from torch import Tensor
 
-from ormot_ros.models.network import Network, Recipe
+from ormot_ros.models.recipe import Network, Recipe
 
 # OpenVINO and NNCF report their use to Intel unless this import fails.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.settings import Settings
+from ormot_ros.settings import Settings, hardware
 
 _log = logging.getLogger(__name__)
 _GPU_PROFILE_BYTES = 13 * 2**30
@@ -93,9 +93,7 @@ def _flatten(tree: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str
 
 
 def _choose() -> str:
-    from ormot_ros.models.hardware import survey
-
-    gpu = survey()
+    gpu = hardware.probe_gpu()
     profile = "gpu" if gpu.free_bytes >= _GPU_PROFILE_BYTES else "cpu"
     _log.info("Using the %s profile: %s", profile, gpu.summary)
     return profile

@@ -10,13 +10,13 @@ from ormot_ros.engine.throttle import Throttle
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
 from ormot_ros.geometry.ring import Ring
-from ormot_ros.language.claims import split
-from ormot_ros.language.dossier import Context, Dossier
-from ormot_ros.language.evidence import Finding, Glance
-from ormot_ros.language.likeness import prompts
-from ormot_ros.language.memory import Memory
 from ormot_ros.language.reader import read
 from ormot_ros.result import State
+from ormot_ros.scoring.claims import split
+from ormot_ros.scoring.dossier import Context, Dossier
+from ormot_ros.scoring.evidence import Finding, Glance
+from ormot_ros.scoring.likeness import prompts
+from ormot_ros.scoring.memory import Memory
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections

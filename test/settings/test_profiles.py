@@ -1,8 +1,7 @@
 import pytest
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.models import hardware
-from ormot_ros.settings import Settings, profiles
+from ormot_ros.settings import Settings, hardware, profiles
 
 ROBOT = """\
 /**:
@@ -92,5 +91,7 @@ def test_a_file_may_name_the_profile_that_it_builds_on(tmp_path):
 
 @pytest.mark.parametrize(("free_gib", "profile"), [(0, "cpu"), (11.7, "cpu"), (15.5, "gpu")])
 def test_auto_takes_the_gpu_profile_only_where_it_fits(monkeypatch, free_gib, profile):
-    monkeypatch.setattr(hardware, "survey", lambda: hardware.Gpu(int(free_gib * 2**30), "a card"))
+    monkeypatch.setattr(
+        hardware, "probe_gpu", lambda: hardware.Gpu(int(free_gib * 2**30), "a card")
+    )
     assert profiles.load("auto") == profiles.load(profile)

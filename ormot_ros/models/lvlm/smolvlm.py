@@ -22,7 +22,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from ormot_ros.frame import Floats, Image
-from ormot_ros.models.network import Recipe, prepare
+from ormot_ros.models.network import prepare
+from ormot_ros.models.recipe import Recipe
 from ormot_ros.models.runtime import Runtime
 
 _WIDTH = 576

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ormot_ros.frame import Floats
-from ormot_ros.language import likeness
-from ormot_ros.language.belief import belief, is_itemised, promise
-from ormot_ros.language.claims import split
-from ormot_ros.language.evidence import Finding, Glance, Pooled, pool
-from ormot_ros.language.memory import Memory, View
 from ormot_ros.language.query import Query
+from ormot_ros.scoring import likeness
+from ormot_ros.scoring.belief import belief, is_itemised, promise
+from ormot_ros.scoring.claims import split
+from ormot_ros.scoring.evidence import Finding, Glance, Pooled, pool
+from ormot_ros.scoring.memory import Memory, View
 
 _MOST_LOOKS = 8
 _MOST_STEPS = 64

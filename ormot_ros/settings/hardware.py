@@ -18,7 +18,7 @@ class Gpu:
     summary: str
 
 
-def survey() -> Gpu:
+def probe_gpu() -> Gpu:
     """Try the GPU in a process of its own, so that the caller holds no CUDA context."""
     if not any(Path(file).exists() for file in _DRIVER_FILES):
         return Gpu(0, "there is no NVIDIA GPU")

@@ -8,7 +8,7 @@ import numpy as np
 
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, around, centres, sizes
-from ormot_ros.language.evidence import Finding, Glance
+from ormot_ros.scoring.evidence import Finding, Glance
 
 _MOST_VIEWS = 8
 _MOST_FEATURES = 12

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ormot_ros.frame import Floats
-from ormot_ros.language.claims import Kind, split
+from ormot_ros.scoring.claims import Kind, split
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from ormot_ros.language.claims import Kind, split
+from ormot_ros.scoring.claims import Kind, split
 
 
 def parts(phrase):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ormot_ros.frame import Floats, Image
-from ormot_ros.language.claims import PALETTE, Claim, Kind
-from ormot_ros.language.likeness import contrast
 from ormot_ros.models.lvlm.interface import SmallLvlm
 from ormot_ros.models.lvlm.wording import yes_or_no
+from ormot_ros.scoring.claims import PALETTE, Claim, Kind
+from ormot_ros.scoring.likeness import contrast
 
 _WORDS = ("Yes", "No", *PALETTE)
 # Asked about "jeans", the model says blue whatever it sees.

@@ -7,7 +7,7 @@ another colour in it, the wording cancels.
 import numpy as np
 
 from ormot_ros.frame import Floats
-from ormot_ros.language.claims import PALETTE, PEOPLE, Claim, Kind, split
+from ormot_ros.scoring.claims import PALETTE, PEOPLE, Claim, Kind, split
 
 SCALE = 100.0
 """CLIP's learnt temperature, which turns a difference of cosines into log-odds."""
