@@ -20,7 +20,7 @@ from ormot_ros.result import Box
 from ormot_ros.settings import Settings
 from ormot_ros.settings.options import add_settings_options, settings_from
 from ormot_ros.tracking.track import Detections
-from ormot_ros.tracking.tracker import Tracker
+from ormot_ros.tracking.tracker import RingTracker
 
 RING = Ring(3760, 480)
 RATE_HZ = 15
@@ -51,13 +51,13 @@ def read_kitti(path: Path) -> Tracks:
 
 def track(settings: Settings, detections: Tracks, frames: Sequence[int]) -> Tracks:
     """Give our tracker the boxes without their ids."""
-    tracker = Tracker(settings.tracking, RING)
+    tracker = RingTracker(settings.tracking, RING)
     found: Tracks = {}
     for frame in frames:
         # Sorted, because the files list boxes by id, which would leak it.
         boxes = RING.normalise(sorted(detections.get(frame, {}).values()))
-        tracker.advance(frame / RATE_HZ)
-        tracker.correct(Detections(boxes, np.ones(len(boxes))))
+        tracker.predict(frame / RATE_HZ)
+        tracker.update(Detections(boxes, np.ones(len(boxes))))
         found[frame] = {one.id: _box(one.box) for one in tracker.visible()}
     return found
 

@@ -26,7 +26,7 @@ from benchmarks.timing import ormot, seconds
 from examples.loopback import keep_dds_private
 from ormot_ros.io.drawing import draw
 from ormot_ros.io.images import decode
-from ormot_ros.io.outputs import Outputs
+from ormot_ros.io.outputs import RunFolder
 from ormot_ros.io.records import Encoded
 from ormot_ros.io.sources import open_source
 from ormot_ros.models.lvlm.loading import load_lvlm
@@ -48,7 +48,7 @@ def pictures(folder: Path, large: bool) -> Timings:
     encoded, width = Encoded("jpeg", jpeg(image)), Settings().node.debug_width
 
     def write(video_rate_hz: float | None) -> None:
-        with Outputs(folder, video_rate_hz=video_rate_hz) as outputs:
+        with RunFolder(folder, video_rate_hz=video_rate_hz) as outputs:
             for index in range(10):
                 outputs.write(image, Result(index, index / RATE_HZ, people, answers))
 

@@ -195,10 +195,10 @@ class _Camera:
             self.people = len(self._step(due_s).people)
             latencies_s.append(time.monotonic() - due_s)
             due_s = max(due_s + 1 / rate_hz, time.monotonic())
-            self._live.tend()
+            self._live.poll()
             while time.monotonic() < due_s:
                 time.sleep(0.001)
-                self._live.tend()
+                self._live.poll()
         return latencies_s
 
     def _step(self, stamp_s: float) -> Result:

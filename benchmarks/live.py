@@ -20,7 +20,7 @@ from benchmarks import probe as ros
 from benchmarks.samples import LARGEST, footage
 from benchmarks.scenes import (
     TRIAL_S,
-    Scene,
+    Playback,
     is_exact,
     live_score,
     read_scenes,
@@ -49,8 +49,8 @@ class Bench:
     probe: ros.Probe
     node: ros.NodeProcess
     crowd: Image
-    panoramas: Scene
-    videos: list[Scene]
+    panoramas: Playback
+    videos: list[Playback]
     seconds: float
     sentences: int
 

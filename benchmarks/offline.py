@@ -23,7 +23,7 @@ from ormot_ros.engine.core import Engine
 from ormot_ros.engine.jobs import Perceived
 from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.frame import Frame
-from ormot_ros.io.outputs import Outputs
+from ormot_ros.io.outputs import RunFolder
 from ormot_ros.io.sources import open_source
 from ormot_ros.io.tracking import track
 from ormot_ros.language.reader import read
@@ -121,7 +121,7 @@ def _time_jobs(profile: str, jobs: Sequence[Job], launched_s: float) -> tuple[fl
         source = open_source(job.scene)
         with (
             tempfile.TemporaryDirectory() as out,
-            Outputs(Path(out), video_rate_hz=None) as outputs,
+            RunFolder(Path(out), video_rate_hz=None) as outputs,
         ):
             frames = islice(source.frames(), 0, job.frames * job.stride, job.stride)
             return seconds(lambda: track(engine, frames, job.descriptions, outputs))

@@ -15,7 +15,7 @@ from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, around
 from ormot_ros.io.limits import MAX_HEIGHT, MAX_WIDTH
 from ormot_ros.io.sources import open_source
-from ormot_ros.io.tracks import Row, Track
+from ormot_ros.io.tracks import Row, TrackBox
 
 PANORAMA = Ring(3760, 480)
 LARGEST = Ring(MAX_WIDTH, MAX_HEIGHT)
@@ -68,7 +68,7 @@ def write_dataset(folder: Path, *, sentences: int, frames: int, people: int) -> 
     for frame in range(frames):
         (folder / f"scenes/walk/{frame:06}.jpg").write_bytes(picture)
     walk = [
-        tuple(Track(person, tuple(box), 1.0) for person, box in enumerate(boxes.tolist()))
+        tuple(TrackBox(person, tuple(box), 1.0) for person, box in enumerate(boxes.tolist()))
         for boxes in crowd(people, frames)
     ]
     labels = {frame: list(map(vars, tracks)) for frame, tracks in enumerate(walk)}

@@ -23,7 +23,7 @@ IN_VIEW_BEFORE_S = 2.0
 
 
 @dataclass(frozen=True)
-class Scene:
+class Playback:
     """A video or a folder of panoramas, with its sentences, the most labelled first."""
 
     path: Path
@@ -45,12 +45,12 @@ class Scene:
         return score(annotation.tracks, found, ring, found.keys())
 
 
-def read_scenes(data: Path, limit: int | None = None) -> list[Scene]:
+def read_scenes(data: Path, limit: int | None = None) -> list[Playback]:
     """Read every scene under `data`, the most labelled first."""
     annotations = sorted(read_annotations(data / "referring/annotations"), key=_boxes, reverse=True)
     paths = {path.stem: path for path in (data / "referring/scenes").iterdir()}
     return [
-        Scene(paths[name], [a for a in annotations if a.scene == name], limit)
+        Playback(paths[name], [a for a in annotations if a.scene == name], limit)
         for name in dict.fromkeys(annotation.scene for annotation in annotations)
     ]
 
@@ -69,7 +69,7 @@ def play(
     return [answers.get(stamp) for stamp in stamps]
 
 
-def live_score(probe: Probe, scene: Scene, annotation: Annotation) -> Score:
+def live_score(probe: Probe, scene: Playback, annotation: Annotation) -> Score:
     """Score what the node publishes in real time. An unanswered frame has no tracks."""
     probe.describe(annotation.description)
     answers = play(probe, (frame.image for frame in scene.frames()), scene.rate_hz)
@@ -85,7 +85,7 @@ def is_exact(message: People, annotation: Annotation, index: int, ring: Ring) ->
     return _hits(message, annotation, index, ring) == len(referred(message)) == wanted
 
 
-def sentence_delays(probe: Probe, scene: Scene) -> Iterator[float]:
+def sentence_delays(probe: Probe, scene: Playback) -> Iterator[float]:
     """Give the time from each new sentence to its first right track, or infinity.
 
     Each trial takes the least used of the sentences that mean someone all through it.

@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from benchmarks.faults import INPUT_FAULTS, upset_model
 from benchmarks.probe import NodeProcess, Probe, raw
-from benchmarks.scenes import Scene, live_score, read_scenes
+from benchmarks.scenes import Playback, live_score, read_scenes
 from examples.loopback import keep_dds_private
 from ormot_ros.evaluation.metrics import pool
 from ormot_ros.frame import Image
@@ -24,7 +24,7 @@ KEPT_HOTA = 0.8
 
 
 def soak(
-    probe: Probe, node: NodeProcess, scene: Scene, minutes: float
+    probe: Probe, node: NodeProcess, scene: Playback, minutes: float
 ) -> Iterator[tuple[str, str, str, bool]]:
     """Score a clean pass, inject faults until the time is nearly up, and score another."""
     deadline_s = time.monotonic() + 60 * minutes
@@ -109,7 +109,7 @@ def main() -> int:
     return 0 if all(row[3] for row in rows) else 1
 
 
-def _endless(scene: Scene) -> Iterator[Image]:
+def _endless(scene: Playback) -> Iterator[Image]:
     while True:
         yield from (frame.image for frame in scene.frames())
 

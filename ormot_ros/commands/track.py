@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     from tqdm.contrib.logging import tqdm_logging_redirect
 
     from ormot_ros.engine.offline import OfflineEngine
-    from ormot_ros.io.outputs import Outputs
+    from ormot_ros.io.outputs import RunFolder
     from ormot_ros.io.sources import open_source
     from ormot_ros.io.tracking import track
     from ormot_ros.language.reader import read
@@ -61,7 +61,9 @@ def run(arguments: argparse.Namespace) -> None:
     total = min(filter(None, (source.count, limit)), default=None)
     video_rate_hz = source.rate_hz if arguments.video else None
     with (
-        Outputs(arguments.out, video_rate_hz=video_rate_hz, wraps=settings.camera.wraps) as outputs,
+        RunFolder(
+            arguments.out, video_rate_hz=video_rate_hz, wraps=settings.camera.wraps
+        ) as outputs,
         # The delay keeps the bar off the screen until there is a frame to count.
         tqdm_logging_redirect(
             islice(source.frames(), limit), total=total, unit="frame", mininterval=1, delay=1

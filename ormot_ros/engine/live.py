@@ -9,11 +9,11 @@ from ormot_ros.language.reader import read
 from ormot_ros.result import Result, State
 from ormot_ros.settings import Settings
 
-__all__ = ["LiveEngine", "ModelStatus", "Sentence", "Status"]
+__all__ = ["LiveEngine", "ModelStatus", "ActiveQuery", "Status"]
 
 
 @dataclass(frozen=True)
-class Sentence:
+class ActiveQuery:
     """The description in force, how often it has been set, and how it was read."""
 
     description: str
@@ -32,26 +32,26 @@ class Status:
 
 
 class LiveEngine:
-    """Call `step` for each frame, and `tend` after publishing it and now and then between frames.
+    """Call `step` for each frame, and `poll` after publishing it and now and then between frames.
 
     All calls must come from one thread.
     """
 
     def __init__(self, settings: Settings) -> None:
         nobody = read("")
-        self.sentence = Sentence("", 0, nobody.reading)
+        self.sentence = ActiveQuery("", 0, nobody.reading)
         self._engine = Engine(settings)
         self._engine.describe([nobody])
         self._workers = [Worker("detector", "ormot_ros.engine.perception:Perception", settings)]
         if settings.grounding.mode != "per_frame":
             self._workers.append(Worker("LVLM", "ormot_ros.engine.judge:Judge", settings))
 
-    def describe(self, text: str) -> Sentence:
+    def describe(self, text: str) -> ActiveQuery:
         """Change the sentence. If it is refused, the old one stays."""
         query = read(text)
         self._engine.describe([query])
         self._engine.revision += 1
-        self.sentence = Sentence(query.description, self._engine.revision, query.reading)
+        self.sentence = ActiveQuery(query.description, self._engine.revision, query.reading)
         return self.sentence
 
     def step(self, frame: Frame) -> Result:
@@ -62,7 +62,7 @@ class LiveEngine:
             return result
         return replace(result, answers=(replace(result.answers[0], state=State.LOADING),))
 
-    def tend(self) -> None:
+    def poll(self) -> None:
         """Take in what the models have finished, and give them more."""
         for worker in self._workers:
             worker.poll()

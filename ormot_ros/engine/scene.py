@@ -16,12 +16,12 @@ from ormot_ros.geometry.egomotion import EgoMotion
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
 from ormot_ros.result import Box, Person
-from ormot_ros.scoring.evidence import Finding, Glance
 from ormot_ros.scoring.memory import Memory, quality
+from ormot_ros.scoring.observation import Measurement, Observation
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
 from ormot_ros.tracking.track import Detections, Track, blend
-from ormot_ros.tracking.tracker import Sighting, Tracker
+from ormot_ros.tracking.tracker import Match, RingTracker
 
 _LONGEST_GAP_S = 10.0
 _FEATURES_TO_KNOW = 5
@@ -29,7 +29,7 @@ _CROWD_FEATURES = 200
 
 
 @dataclass(eq=False)
-class Figure:
+class Identity:
     """A track, with what the language clock wants to know of it."""
 
     track: Track
@@ -58,8 +58,8 @@ class Scene:
 
     def __init__(self, settings: Settings, frame: Frame, ids: Iterator[int]) -> None:
         self.ring = Ring.of(frame.image, wraps=settings.camera.wraps)
-        self.figures: dict[int, Figure] = {}
-        self.visible: list[Figure] = []
+        self.identities: dict[int, Identity] = {}
+        self.visible: list[Identity] = []
         self.crowd: Floats | None = None
         """The mean CLIP feature of the people seen lately: what is ordinary in this place."""
         self._crowd_size = 0
@@ -68,7 +68,7 @@ class Scene:
         pixels = self.ring.width * self.ring.height
         self.now = Snapshot(frame, min(1, math.sqrt(settings.detector.megapixels * 1e6 / pixels)))
         self._settings = settings
-        self._tracker = Tracker(settings.tracking, self.ring, ids)
+        self._tracker = RingTracker(settings.tracking, self.ring, ids)
         self._camera = Camera(settings.camera, self.ring)
         self._ego = EgoMotion(self._camera)
         self._pose = Pose(0.0, 0.0, 0.0)
@@ -102,7 +102,7 @@ class Scene:
         self._pose = self._ego.update(frame.stamp_s, grey.pixels, self.boxes(), frame.pose)
         radians_a_pixel = wrapped(self._camera.bearing_rad(0) - self._camera.bearing_rad(1))
         turn_px = wrapped(self._pose.yaw_rad - before.yaw_rad) / radians_a_pixel
-        self._tracker.advance(frame.stamp_s, grey, None if self._ego.is_blind else turn_px)
+        self._tracker.predict(frame.stamp_s, grey, None if self._ego.is_blind else turn_px)
 
     def detection_job(self) -> DetectionJob | None:
         """Ask for this frame's people, if it is time to."""
@@ -121,44 +121,44 @@ class Scene:
         assert self._held
         seen = self._held.frame
         found = replace(found, boxes=found.boxes / self._held.scale)
-        for sighting in self._tracker.correct(found, self._settings.detector.threshold):
-            self._remember(sighting, found, seen)
-        self.figures = {track.id: self.figures[track.id] for track in self._tracker.tracks}
+        for match in self._tracker.update(found, self._settings.detector.threshold):
+            self._remember(match, found, seen)
+        self.identities = {track.id: self.identities[track.id] for track in self._tracker.tracks}
         self._detected_s = seen.stamp_s
 
     def survey(self) -> tuple[Person, ...]:
         """Note who is in view in this frame, and where. Call it once a frame."""
-        self.visible = [self.figures[track.id] for track in self._tracker.visible()]
+        self.visible = [self.identities[track.id] for track in self._tracker.visible()]
         people = []
-        for figure in self.visible:
-            box: Box = tuple(figure.track.box.tolist())
-            figure.trajectory.append(self.now.frame.stamp_s, box, self._pose)
-            people.append(Person(figure.track.id, box, figure.trajectory.location()))
+        for identity in self.visible:
+            box: Box = tuple(identity.track.box.tolist())
+            identity.trajectory.append(self.now.frame.stamp_s, box, self._pose)
+            people.append(Person(identity.track.id, box, identity.trajectory.location()))
         return tuple(people)
 
     def boxes(self) -> Floats:
         """Give the boxes of the people in view."""
-        return as_boxes([figure.track.box for figure in self.visible])
+        return as_boxes([identity.track.box for identity in self.visible])
 
-    def _remember(self, sighting: Sighting, found: Detections, seen: Frame) -> None:
-        track, row = sighting.track, sighting.row
-        if track.id not in self.figures:
+    def _remember(self, match: Match, found: Detections, seen: Frame) -> None:
+        track, row = match.track, match.row
+        if track.id not in self.identities:
             trajectory = Trajectory(self._camera, newcomer=self.has_begun())
-            self.figures[track.id] = Figure(track, trajectory)
-        memory, box = self.figures[track.id].memory, found.boxes[row]
+            self.identities[track.id] = Identity(track, trajectory)
+        memory, box = self.identities[track.id].memory, found.boxes[row]
         colour = None if found.colours is None else found.colours[row].copy()
-        clarity = quality(self.ring, box, found.scores[row], sighting.hidden)
-        glance = Glance(seen.stamp_s, clarity, colour)
-        memory.offer(glance, seen.image, self.ring, box)
+        clarity = quality(self.ring, box, found.scores[row], match.hidden)
+        observation = Observation(seen.stamp_s, clarity, colour)
+        memory.offer(observation, seen.image, self.ring, box)
         if found.features is not None and found.features[row].any():
-            memory.features.append(Finding(glance, found.features[row].copy()))
+            memory.features.append(Measurement(observation, found.features[row].copy()))
             self._crowd_size = min(self._crowd_size + 1, _CROWD_FEATURES)
             self.crowd = blend(self.crowd, found.features[row], 1 / self._crowd_size)
 
     def _is_known(self, track: Track) -> bool:
         """Tell whether a track can do without a new feature. Newcomers' are taken more often."""
-        features = self.figures[track.id].memory.features
+        features = self.identities[track.id].memory.features
         if not features:
             return False
         wait_s = self._settings.appearance.refresh_s * min(1, len(features) / _FEATURES_TO_KNOW)
-        return self.now.frame.stamp_s - features[-1].glance.stamp_s < wait_s
+        return self.now.frame.stamp_s - features[-1].observation.stamp_s < wait_s

@@ -1,15 +1,15 @@
 """One sentence's search: how well each person fits, and whom to show the LVLM next."""
 
 from ormot_ros.engine.jobs import GroundJob, Inquiry, Request, VerifyJob
-from ormot_ros.engine.scene import Figure, Scene
+from ormot_ros.engine.scene import Identity, Scene
 from ormot_ros.engine.throttle import Throttle
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.language.query import Query, Subject
 from ormot_ros.scoring.belief import is_itemised
-from ormot_ros.scoring.dossier import Context, Dossier
-from ormot_ros.scoring.evidence import Glance
+from ormot_ros.scoring.evidence import Context, Evidence
 from ormot_ros.scoring.memory import View
+from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings.engine import GroundingSettings
 
 _LEAST_URGENCY = 0.1
@@ -21,7 +21,7 @@ class Search:
     def __init__(self, query: Query) -> None:
         self.query = query
         self.vectors: dict[str, Floats] = {}
-        self._dossiers: dict[Figure, Dossier] = {}
+        self._dossiers: dict[Identity, Evidence] = {}
         self._throttle = Throttle()
         self._steps_next = False
         self._is_lvlm_small = False
@@ -34,7 +34,9 @@ class Search:
     def beliefs(self, scene: Scene, settings: GroundingSettings) -> tuple[Floats, bool]:
         """Give each visible person's probability, and whether any is still to be judged."""
         files = self._review(scene, settings)
-        subjects = [Subject(figure.trajectory, file.looks, file.steps) for figure, file in files]
+        subjects = [
+            Subject(identity.trajectory, file.looks, file.steps) for identity, file in files
+        ]
         is_waiting = any(
             len(subject.looks) < len(self.query.looks) or not all(subject.steps.values())
             for subject in subjects
@@ -55,33 +57,36 @@ class Search:
                 return inquiry
         return None
 
-    def _review(self, scene: Scene, settings: GroundingSettings) -> list[tuple[Figure, Dossier]]:
+    def _review(self, scene: Scene, settings: GroundingSettings) -> list[tuple[Identity, Evidence]]:
         kept = self._dossiers
         self._dossiers = {
-            figure: kept.get(figure) or Dossier(self.query, figure.memory)
-            for figure in scene.figures.values()
+            identity: kept.get(identity) or Evidence(self.query, identity.memory)
+            for identity in scene.identities.values()
         }
         files = [(each, self._dossiers[each]) for each in scene.visible if each in self._dossiers]
         context = Context(self.vectors, scene.crowd, settings.trust_s, self._is_lvlm_small)
-        for figure, file in files:
-            file.review(scene.now.frame.stamp_s, figure.track.colour, context)
+        for identity, file in files:
+            file.review(scene.now.frame.stamp_s, identity.track.colour, context)
         return files
 
     def _verify(self, scene: Scene, settings: GroundingSettings) -> Inquiry | None:
         """Ask about the most pressing people, each in the best view that is still unjudged."""
         stamp_s = scene.now.frame.stamp_s
-        chosen: list[tuple[Dossier, View]] = []
-        for figure, file in sorted(self._review(scene, settings), key=lambda f: -f[1].urgency):
+        chosen: list[tuple[Evidence, View]] = []
+        for identity, file in sorted(self._review(scene, settings), key=lambda f: -f[1].urgency):
             if file.urgency < _LEAST_URGENCY or len(chosen) == settings.views:
                 break
-            worth = {v: v.glance.worth(figure.track.colour, stamp_s) for v in file.unjudged_looks()}
+            worth = {
+                v: v.observation.worth(identity.track.colour, stamp_s)
+                for v in file.unjudged_looks()
+            }
             if worth and max(worth.values()) > 0:
                 chosen.append((file, max(worth, key=worth.__getitem__)))
 
         def accept(log_odds: Floats) -> None:
             self._is_lvlm_small = is_itemised(log_odds)
             for (file, view), row in zip(chosen, log_odds, strict=True):
-                file.add_look(view.glance, row)
+                file.add_look(view.observation, row)
 
         job = VerifyJob(tuple(view.portrait for _, view in chosen), self.query.looks)
         return Request(job, accept) if chosen else None
@@ -96,7 +101,7 @@ class Search:
 
         def accept(log_odds: Floats) -> None:
             for (file, view), row in zip(chosen, log_odds, strict=True):
-                file.add_step(view.glance, row)
+                file.add_step(view.observation, row)
 
         job = VerifyJob(tuple(view.scene for _, view in chosen), self.query.steps)
         return Request(job, accept) if chosen else None
@@ -104,11 +109,13 @@ class Search:
     def _ground(self, scene: Scene, settings: GroundingSettings) -> Inquiry | None:
         """Ask for boxes on this frame. They will be matched to where everyone stands now."""
         now, files = scene.now, self._review(scene, settings)
-        seen = [(file, Glance(now.frame.stamp_s, 1.0, each.track.colour)) for each, file in files]
-        boxes = as_boxes([figure.track.box for figure, _ in files]) * now.scale
+        seen = [
+            (file, Observation(now.frame.stamp_s, 1.0, each.track.colour)) for each, file in files
+        ]
+        boxes = as_boxes([identity.track.box for identity, _ in files]) * now.scale
 
         def accept(log_odds: Floats) -> None:
-            for (file, glance), row in zip(seen, log_odds, strict=True):
-                file.add_look(glance, row)
+            for (file, observation), row in zip(seen, log_odds, strict=True):
+                file.add_look(observation, row)
 
         return Request(GroundJob(now.image, boxes, self.query.looks), accept)

@@ -7,13 +7,13 @@ from ormot_ros.geometry.ring import Ring
 from ormot_ros.result import Box
 from ormot_ros.settings.camera import CameraSettings
 
-# Boxes tend to stop short of a border that cuts the legs, and to reach one that cuts the head.
+# Boxes poll to stop short of a border that cuts the legs, and to reach one that cuts the head.
 _TOP_SHARE, _BOTTOM_SHARE = 0.01, 0.95
 _STEEPEST_RAD = math.radians(89)
 _LEAST = 1e-4
 
 
-class Sighting(NamedTuple):
+class AngularBox(NamedTuple):
     """A box as directions. A slope is the rise, in metres, for each metre of range."""
 
     bearing_rad: float
@@ -65,12 +65,12 @@ class Camera:
             return math.tan(min(max(offset, -_STEEPEST_RAD), _STEEPEST_RAD))
         return offset * math.cos(bearing_rad) if self._flat else offset
 
-    def sight(self, box: Box) -> Sighting:
+    def angular_box(self, box: Box) -> AngularBox:
         """Turn a person's box into directions."""
         x1, y1, x2, y2 = box
         bearing = self.bearing_rad((x1 + x2) / 2)
         angle = (x2 - x1) / self._focal_x * (math.cos(bearing) ** 2 if self._flat else 1)
-        return Sighting(
+        return AngularBox(
             bearing,
             max(2 * math.sin(min(angle, math.pi) / 2), _LEAST),
             self.slope(y1, bearing),

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping
 from enum import Enum
 
+from ormot_ros.geometry.body import WALKING_M_S
 from ormot_ros.geometry.camera import wrapped
 from ormot_ros.geometry.ring import Ring
+from ormot_ros.geometry.seam import SeamWatch
 from ormot_ros.result import Box
 
-WALKING_M_S = 0.35
-_PAST_SEAM_BOXES = 0.25
 _ENTERING_S = 2.0
 _SETTLING_S = 1.25
 _ABSENCE_S = 2.0
@@ -41,7 +41,7 @@ class Events:
         self._first_s = math.inf
         self._first_side = Event.ENTERED_LEFT
         self._last_s = math.inf
-        self._clear_column: float | None = None
+        self._seam = SeamWatch(ring)
         self._closing = False
         self._walking = False
 
@@ -55,12 +55,8 @@ class Events:
         if stamp_s - self._last_s > _ABSENCE_S:
             self._note(Event.RETURNED, stamp_s)
         self._last_s = stamp_s
-        # Someone who stands on the seam jitters across it, so only clear positions count.
-        if self._ring.wraps and min(column, width - column) > _PAST_SEAM_BOXES * (box[2] - box[0]):
-            shift = 0 if self._clear_column is None else column - self._clear_column
-            if abs(shift) > width / 2:
-                self._note(Event.OUT_LEFT if shift > 0 else Event.OUT_RIGHT, stamp_s)
-            self._clear_column = column
+        if edge := self._seam.exit_edge(box):
+            self._note(Event.OUT_LEFT if edge == "left" else Event.OUT_RIGHT, stamp_s)
 
     def move(
         self, stamp_s: float, bearing_rad: float, range_m: float, velocity: tuple[float, float]

@@ -6,10 +6,9 @@ Each cue gives a range and its relative error, and they are averaged by those er
 import math
 from typing import NamedTuple
 
-from ormot_ros.geometry.camera import Sighting
+from ormot_ros.geometry.body import SEATED_M, STANDING_M
+from ormot_ros.geometry.camera import AngularBox
 
-STANDING_M = 1.75
-_SEATED_M = 1.3
 _TALLEST_M = 2.3
 _BREADTH_M = 0.55
 _BROADEST_M = 0.7
@@ -29,10 +28,10 @@ class Range(NamedTuple):
     error: float
 
 
-def estimate(seen: Sighting, camera_height_m: float | None) -> Range:
+def estimate(seen: AngularBox, camera_height_m: float | None) -> Range:
     """Use the feet on the ground plane where they show, and the size of the body."""
     crouch = crouching(seen)
-    stature_m = STANDING_M + crouch * (_SEATED_M - STANDING_M)
+    stature_m = STANDING_M + crouch * (SEATED_M - STANDING_M)
     by_size = Range(stature_m / seen.tallness, 0.13 + 0.07 * crouch)
     if_whole_m = STANDING_M / seen.tallness
     if camera_height_m is None:
@@ -43,7 +42,7 @@ def estimate(seen: Sighting, camera_height_m: float | None) -> Range:
     if seen.feet_cut:
         rough = _cut_off(by_feet.metres if by_feet else if_whole_m, seen)
         # The box's shape no longer tells standing from sitting, so the better fit is taken.
-        heads = filter(None, (_by_head(seen, m - camera_height_m) for m in (STANDING_M, _SEATED_M)))
+        heads = filter(None, (_by_head(seen, m - camera_height_m) for m in (STANDING_M, SEATED_M)))
         by_head = min(heads, key=lambda cue: abs(cue.metres - rough.metres), default=None)
         return _fused(rough, by_head)
     if seen.head_cut:
@@ -61,18 +60,18 @@ def estimate(seen: Sighting, camera_height_m: float | None) -> Range:
     return _fused(by_breadth, _by_head(seen, STANDING_M - camera_height_m))
 
 
-def crouching(seen: Sighting) -> float:
+def crouching(seen: AngularBox) -> float:
     """Give 0 for a box shaped like someone upright, rising to 1 for someone seated."""
     slim, squat = _ASPECTS
     return min(max((seen.breadth / seen.tallness - slim) / (squat - slim), 0.0), 1.0)
 
 
-def _cut_off(limit_m: float, seen: Sighting) -> Range:
+def _cut_off(limit_m: float, seen: AngularBox) -> Range:
     """Whatever lies outside the image can only bring the person nearer than the limit."""
     return _fused(Range(min(0.95 * limit_m, _BROADEST_M / seen.breadth), 0.16))
 
 
-def _by_head(seen: Sighting, rise_m: float) -> Range | None:
+def _by_head(seen: AngularBox, rise_m: float) -> Range | None:
     if seen.head_cut:
         return None
     return _by_slope(rise_m, seen.head_slope, 0.1 / max(abs(rise_m), 0.01))

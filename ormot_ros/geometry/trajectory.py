@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ormot_ros.frame import Pose
 from ormot_ros.geometry import ranging
+from ormot_ros.geometry.body import STANDING_M
 from ormot_ros.geometry.camera import Camera
 from ormot_ros.geometry.events import Event, Events
 from ormot_ros.geometry.velocity import Sample, Speedometer
@@ -56,7 +57,7 @@ class Trajectory:
     def append(self, stamp_s: float, box: Box, pose: Pose) -> None:
         """Add a frame in which the person is visible."""
         camera = self._camera
-        self._seen = seen = camera.sight(box)
+        self._seen = seen = camera.angular_box(box)
         range_m, self._range_error = ranging.estimate(seen, camera.height_m)
         velocity = self._speedometer.update(Sample(stamp_s, seen, range_m, pose))
         upright = float(seen.head_cut or seen.breadth < _UPRIGHT_ASPECT * seen.tallness)
@@ -94,6 +95,6 @@ class Trajectory:
             sigma_rad,
             now.range_m,
             now.range_m * self._range_error,
-            max(height_m, ranging.STANDING_M) if seen.head_cut else height_m,
+            max(height_m, STANDING_M) if seen.head_cut else height_m,
             now.velocity_m_s,
         )

@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ormot_ros.frame import Pose
-from ormot_ros.geometry.camera import Sighting
+from ormot_ros.geometry.camera import AngularBox
 
 _SAMPLE_S = 0.19
 _SHORTEST_S = 0.35
@@ -21,16 +21,16 @@ _EDGE_LEEWAY = 2
 
 
 class Sample(NamedTuple):
-    """A sighting, its range, and where the robot stood."""
+    """A box, its range, and where the robot stood."""
 
     stamp_s: float
-    seen: Sighting
+    seen: AngularBox
     range_m: float
     pose: Pose
 
 
 class Speedometer:
-    """Compares each sighting with those of about a second before."""
+    """Compares each box with those of about a second before."""
 
     def __init__(self, *, knows_horizon: bool) -> None:
         self._knows_horizon = knows_horizon
@@ -72,7 +72,7 @@ class Speedometer:
         rate = moved / (moved + _SWAY_M**2) / (now.stamp_s - then.stamp_s)
         return (x - x0) * rate, (y - y0) * rate
 
-    def _growths(self, then: Sighting, now: Sighting, expected: float) -> tuple[float, float]:
+    def _growths(self, then: AngularBox, now: AngularBox, expected: float) -> tuple[float, float]:
         """Give two measures of how much more the person grew than `expected`, as logarithms."""
         slopes = []
         if not (then.head_cut or now.head_cut):

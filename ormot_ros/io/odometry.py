@@ -6,7 +6,7 @@ from collections import deque
 from typing import Any
 
 from ormot_ros.frame import Pose
-from ormot_ros.io.records import Motion
+from ormot_ros.io.records import OdometryRecord
 
 _KEPT = 1000
 _REACH_S = 0.5
@@ -20,8 +20,8 @@ class PoseHistory:
         self._poses: deque[Pose] = deque(maxlen=_KEPT)
 
     def add(self, odometry: Any) -> None:
-        """Take a nav_msgs/Odometry, live or recorded, or a Motion."""
-        motion = odometry if isinstance(odometry, Motion) else Motion.of(odometry)
+        """Take a nav_msgs/Odometry, live or recorded, or an OdometryRecord."""
+        motion = odometry if isinstance(odometry, OdometryRecord) else OdometryRecord.of(odometry)
         x, y, z, w = motion.orientation
         yaw_rad = math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
         x_m, y_m, _ = motion.position_m

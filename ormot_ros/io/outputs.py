@@ -20,7 +20,7 @@ _VIDEO_WIDTH = 3840  # Browsers' hardware decoders stop at about this.
 _log = logging.getLogger(__name__)
 
 
-class Outputs:
+class RunFolder:
     """Writes a run into a subfolder `unfinished-*`, whose files move up when the run ends.
 
     A run that ends early keeps its finished frames, but never in place of an earlier result.
@@ -45,7 +45,7 @@ class Outputs:
         self._thread = self._stack.enter_context(ThreadPoolExecutor(1))
         self._writing: Future[None] | None = None
 
-    def __enter__(self) -> "Outputs":
+    def __enter__(self) -> "RunFolder":
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:

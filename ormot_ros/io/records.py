@@ -37,7 +37,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Motion:
+class OdometryRecord:
     """One odometry message. The orientation is a quaternion: x, y, z, w."""
 
     time_s: float
@@ -50,7 +50,7 @@ class Motion:
     angular_rad_s: Vector
 
     @classmethod
-    def of(cls, odometry: Any, time_s: float = 0.0, offset_s: float = 0.0) -> "Motion":
+    def of(cls, odometry: Any, time_s: float = 0.0, offset_s: float = 0.0) -> "OdometryRecord":
         """Read a nav_msgs/Odometry. Its stamp is moved by `offset_s`, or is `time_s` if zero."""
         pose, twist = odometry.pose.pose, odometry.twist.twist
         stamp_s = seconds(odometry.header.stamp)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.frame import Frame, Image
-from ormot_ros.io.outputs import Outputs
+from ormot_ros.io.outputs import RunFolder
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Tally:
 
 
 def track(
-    engine: OfflineEngine, frames: Iterable[Frame], descriptions: Sequence[str], outputs: Outputs
+    engine: OfflineEngine, frames: Iterable[Frame], descriptions: Sequence[str], outputs: RunFolder
 ) -> list[Tally]:
     """Write every frame's result, and give a tally for each sentence."""
     images: deque[Image] = deque()

@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
-class Track:
+class TrackBox:
     """One referred person in one frame. The score is the belief."""
 
     id: int
@@ -32,7 +32,7 @@ class Row:
     frame: int
     stamp: float
     description: str
-    tracks: tuple[Track, ...]
+    tracks: tuple[TrackBox, ...]
 
     def json(self) -> str:
         """Give the line of tracks.jsonl, with its newline."""
@@ -56,7 +56,7 @@ def rows(result: Result) -> list[Row]:
             round(float(result.stamp_s), 6),
             answer.description,
             tuple(
-                Track(int(one.id), _rounded(one.box), round(float(answer.beliefs[one.id]), 4))
+                TrackBox(int(one.id), _rounded(one.box), round(float(answer.beliefs[one.id]), 4))
                 for one in answer.referred
             ),
         )
@@ -76,12 +76,12 @@ def read_jsonl(path: Path) -> Iterator[Row]:
     return _parsed(path, _row, "a row of tracks.jsonl")
 
 
-def read_mot(path: Path, *, first_frame: int = 1) -> dict[int, list[Track]]:
+def read_mot(path: Path, *, first_frame: int = 1) -> dict[int, list[TrackBox]]:
     """Read any tracker's MOTChallenge text, by frame counted from 0.
 
     `first_frame` is the number that the file gives to the first frame of the footage.
     """
-    frames: dict[int, list[Track]] = {}
+    frames: dict[int, list[TrackBox]] = {}
     for frame, track in _parsed(path, _mot_track, "frame, id, left, top, width, height"):
         if frame < first_frame:
             raise OrmotError(f"{path} has a frame {frame}, but should count from {first_frame}")
@@ -109,13 +109,15 @@ def _parsed(path: Path, parse: Callable[[str], _T], expected: str) -> Iterator[_
 
 def _row(line: str) -> Row:
     row = json.loads(line)
-    tracks = tuple(Track(one["id"], tuple(one["bbox"]), one["score"]) for one in row["tracks"])
+    tracks = tuple(TrackBox(one["id"], tuple(one["bbox"]), one["score"]) for one in row["tracks"])
     return Row(row["frame"], row["stamp"], row["description"], tracks)
 
 
-def _mot_track(line: str) -> tuple[int, Track]:
+def _mot_track(line: str) -> tuple[int, TrackBox]:
     cells = line.strip().rstrip(",").split("," if "," in line else None)
     frame, identity, x, y, width, height, *rest = map(float, cells)
     if not (frame.is_integer() and identity.is_integer() and math.isfinite(x + y + width + height)):
         raise ValueError(line)
-    return int(frame), Track(int(identity), (x, y, x + width, y + height), rest[0] if rest else 1.0)
+    return int(frame), TrackBox(
+        int(identity), (x, y, x + width, y + height), rest[0] if rest else 1.0
+    )

@@ -7,8 +7,9 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
+from ormot_ros.geometry.body import WALKING_M_S
 from ormot_ros.geometry.camera import wrapped
-from ormot_ros.geometry.events import PASSING_M, WALKING_M_S, Event
+from ormot_ros.geometry.events import PASSING_M, Event
 from ormot_ros.geometry.trajectory import Moment
 from ormot_ros.language.conditions import Fact
 

@@ -11,7 +11,8 @@ import numpy as np
 from tqdm import tqdm
 
 from ormot_ros.evaluation.annotations import Annotation
-from ormot_ros.geometry.ring import Ring, as_boxes, centres
+from ormot_ros.geometry.ring import Ring
+from ormot_ros.geometry.seam import SeamWatch
 from ormot_ros.io.atomic import write_text
 from ormot_ros.models.lvlm.interface import Lvlm
 from ormot_ros.orset.pictures import Pictures, frames_by_person, read_view
@@ -25,8 +26,7 @@ _PROMPTS: dict[DescriptionType, str] = {
     "action": "What is the person in the middle doing?",
 }
 _MAX_TOKENS = 40
-_CROSSING_STEP = 0.25
-"""The longest step, as a share of the image's width, that is taken for a walk across the seam."""
+_LONGEST_STEP = 0.25
 
 
 def draft_sentences(
@@ -97,8 +97,10 @@ def _crossings(
     labels: Annotation, ring: Ring, person: int, frames: Sequence[int]
 ) -> Iterator[tuple[str, str]]:
     """Name the edges by which someone leaves and returns: a crop cannot show the model that."""
-    if ring.wraps:
-        boxes = as_boxes([labels.tracks[frame][person] for frame in frames])
-        for before, after in pairwise(centres(boxes)[:, 0] % ring.width):
-            if abs(after - before) > (1 - _CROSSING_STEP) * ring.width:
-                yield ("left", "right") if after > before else ("right", "left")
+    boxes = [labels.tracks[frame][person] for frame in frames]
+    seam = SeamWatch(ring)
+    for before, box in pairwise([boxes[0], *boxes]):
+        gone = seam.exit_edge(box)
+        # Labels also join up people who leave, and come back somewhere else.
+        if gone and abs(ring.shortest(box[0] - before[0])) < _LONGEST_STEP * ring.width:
+            yield gone, "right" if gone == "left" else "left"

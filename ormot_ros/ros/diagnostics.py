@@ -8,7 +8,7 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from std_msgs.msg import Header
 
-from ormot_ros.engine.live import ModelStatus, Sentence
+from ormot_ros.engine.live import ActiveQuery, ModelStatus
 from ormot_ros.ros.meter import Meter
 from ormot_ros.ros.subscription import ImageSubscription
 from ormot_ros.settings.camera import CameraSettings
@@ -26,7 +26,7 @@ _ROOM = f"start the publisher with FASTRTPS_DEFAULT_PROFILES_FILE={config_folder
 
 
 @dataclass(frozen=True)
-class Finding:
+class Health:
     """How one part fares. The message holds no running figure, so that it is logged once."""
 
     level: int
@@ -35,34 +35,34 @@ class Finding:
 
 
 class Diagnostics:
-    """Turns findings into a message, and logs each when it changes."""
+    """Turns checks into a message, and logs each when it changes."""
 
     def __init__(self, node_name: str) -> None:
         self._node_name = node_name
-        self._last: dict[str, Finding] = {}
+        self._last: dict[str, Health] = {}
 
-    def report(self, header: Header, findings: dict[str, Finding]) -> DiagnosticArray:
+    def report(self, header: Header, checks: dict[str, Health]) -> DiagnosticArray:
         """Give one status for each part."""
         message = DiagnosticArray(header=header)
-        for part, finding in findings.items():
+        for part, health in checks.items():
             last = self._last.get(part)
             was_amiss = last is not None and last.level > logging.INFO
-            changed = last is None or last.message != finding.message
-            if changed and (was_amiss or finding.level > logging.INFO):
-                _log.log(finding.level, "%s: %s", part, finding.message)
+            changed = last is None or last.message != health.message
+            if changed and (was_amiss or health.level > logging.INFO):
+                _log.log(health.level, "%s: %s", part, health.message)
             status = DiagnosticStatus(
-                level=_LEVELS[finding.level],
+                level=_LEVELS[health.level],
                 name=f"{self._node_name}: {part}",
                 hardware_id=self._node_name,
-                message=finding.message,
-                values=[KeyValue(key=key, value=str(v)) for key, v in finding.values.items()],
+                message=health.message,
+                values=[KeyValue(key=key, value=str(v)) for key, v in health.values.items()],
             )
             message.status.append(status)
-        self._last = findings
+        self._last = checks
         return message
 
 
-def camera(images: ImageSubscription, meter: Meter, *, silent: bool, loading: bool) -> Finding:
+def camera(images: ImageSubscription, meter: Meter, *, silent: bool, loading: bool) -> Health:
     """Check the frame clock. While the models load, a replay may rightly hold its frames back."""
     latencies_ms = 1000 * np.array(meter.latencies_s() or [np.nan])
     values = {
@@ -73,10 +73,10 @@ def camera(images: ImageSubscription, meter: Meter, *, silent: bool, loading: bo
         "lost_frames": meter.missed,
         "spoilt_frames": meter.spoilt,
     }
-    return Finding(*_camera_verdict(images, meter, silent, loading), values)
+    return Health(*_camera_verdict(images, meter, silent, loading), values)
 
 
-def model(status: ModelStatus) -> Finding:
+def model(status: ModelStatus) -> Health:
     """Check the detection clock or the language clock."""
     level, message = {
         "ready": (logging.INFO, "ready"),
@@ -89,10 +89,10 @@ def model(status: ModelStatus) -> Finding:
         "restarts": status.restarts,
         "pid": status.pid or "",
     }
-    return Finding(level, f"{message}: {status.detail}" if status.detail else message, values)
+    return Health(level, f"{message}: {status.detail}" if status.detail else message, values)
 
 
-def description(sentence: Sentence) -> Finding:
+def description(sentence: ActiveQuery) -> Health:
     """Check that there is someone to look for."""
     values = {
         "description": sentence.description,
@@ -100,20 +100,20 @@ def description(sentence: Sentence) -> Finding:
         "revision": sentence.revision,
     }
     if sentence.description.strip():
-        return Finding(logging.INFO, "set", values)
-    return Finding(logging.WARNING, "no sentence; give one with `ormot describe TEXT`", values)
+        return Health(logging.INFO, "set", values)
+    return Health(logging.WARNING, "no sentence; give one with `ormot describe TEXT`", values)
 
 
-def geometry(settings: CameraSettings, image_frame: str, *, wanted: bool) -> Finding:
+def geometry(settings: CameraSettings, image_frame: str, *, wanted: bool) -> Health:
     """Check that the outputs in metres can be right, if someone wants them."""
     if wanted and not settings.height_m:
-        return Finding(logging.WARNING, "tracks_3d and markers are empty; set camera.height_m")
+        return Health(logging.WARNING, "tracks_3d and markers are empty; set camera.height_m")
     if wanted and not settings.frame_id and "optical" in image_frame:
-        return Finding(
+        return Health(
             logging.WARNING,
             f"{image_frame} looks like an optical frame; set camera.frame_id to one with x forward",
         )
-    return Finding(logging.INFO, "metres" if settings.height_m else "bearings only")
+    return Health(logging.INFO, "metres" if settings.height_m else "bearings only")
 
 
 def _camera_verdict(

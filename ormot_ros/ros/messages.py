@@ -9,12 +9,11 @@ from std_msgs.msg import Header
 from vision_msgs import msg as vision
 
 from ormot_ros import msg
+from ormot_ros.geometry.body import STANDING_M, WALKING_M_S
 from ormot_ros.result import Answer, Person
 
 _BODY_WIDTH_M = 0.5
-_BODY_HEIGHT_M = 1.7
 _BODY_HEIGHT_SIGMA_M = 0.2
-_WALKING_M_S = 0.3
 # The variance of an angle about which nothing is known.
 _ANY_ANGLE = math.pi**2 / 3
 
@@ -79,9 +78,9 @@ def bodies(everyone: Sequence[Person], camera_height_m: float) -> Iterator[Body]
         where = person.location
         if where.range_m is None:
             continue
-        height = float(where.height_m or _BODY_HEIGHT_M)
+        height = float(where.height_m or STANDING_M)
         vx, vy = where.velocity_m_s or (0.0, 0.0)
-        walking = math.hypot(vx, vy) >= _WALKING_M_S
+        walking = math.hypot(vx, vy) >= WALKING_M_S
         yaw = math.atan2(vy, vx) if walking else 0.0
         position = Point(
             x=where.range_m * math.cos(where.bearing_rad),

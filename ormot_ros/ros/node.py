@@ -15,15 +15,15 @@ from ormot_ros.engine.live import LiveEngine
 from ormot_ros.errors import OrmotError
 from ormot_ros.language.reader import read
 from ormot_ros.ros import parameters
-from ormot_ros.ros.outputs import Outputs
 from ormot_ros.ros.pipeline import Pipeline
+from ormot_ros.ros.publishers import Publishers
 from ormot_ros.ros.timers import every
 from ormot_ros.settings import DECLARATIONS, Settings
 from ormot_ros.srv import SetDescription
 
 NAME = "ormot"
 _log = logging.getLogger(__name__)
-_TEND_PERIOD_S = 0.01
+_POLL_PERIOD_S = 0.01
 
 
 class OrmotNode(LifecycleNode):
@@ -43,13 +43,13 @@ class OrmotNode(LifecycleNode):
         self._failure: Exception | None = None
         self._settings = parameters.declare(self)
         self._reading = read(self.get_parameter("description").value).reading
-        self._outputs = Outputs(self)
+        self._topics = Publishers(self)
         self.add_on_set_parameters_callback(self._on_parameters)
         self.create_service(SetDescription, "~/set_description", self._on_description)
         for service in self.services:
             if service.srv_type is ChangeState:
                 service.callback = partial(_refusing, service.callback)
-        every(self, _TEND_PERIOD_S, self._tend)
+        every(self, _POLL_PERIOD_S, self._poll)
         if self._settings.node.autostart:
             self.trigger_configure()
             if self._failure is None:
@@ -78,7 +78,7 @@ class OrmotNode(LifecycleNode):
     def destroy_node(self) -> None:
         """Stop, from any state."""
         self._free()
-        self._outputs.close()
+        self._topics.close()
         super().destroy_node()
 
     def set_parameters_atomically(self, parameter_list: list[Parameter]) -> SetParametersResult:
@@ -127,16 +127,16 @@ class OrmotNode(LifecycleNode):
 
     def _describe(self, text: str) -> None:
         self._reading = (self._engine.describe(text) if self._engine else read(text)).reading
-        self._outputs.forget_sentence()
+        self._topics.forget_sentence()
         if text:
             _log.info("The description is %r, read as: %s", text, self._reading)
 
-    def _tend(self) -> None:
+    def _poll(self) -> None:
         if self._failure:
             raise self._failure
         if self._engine:
             if not (self._pipeline and self._pipeline.expects_a_frame()):
-                self._engine.tend()
+                self._engine.poll()
             if failure := self._engine.status().failure:
                 raise OrmotError(failure)
 
@@ -155,7 +155,7 @@ class OrmotNode(LifecycleNode):
 
     def _follow(self) -> None:
         assert self._engine is not None
-        self._pipeline = Pipeline(self, self._engine, self._outputs, self._settings)
+        self._pipeline = Pipeline(self, self._engine, self._topics, self._settings)
 
     def _leave(self) -> None:
         pipeline, self._pipeline = self._pipeline, None

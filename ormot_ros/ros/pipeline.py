@@ -18,7 +18,7 @@ from ormot_ros.io.stamps import Stamps, seconds
 from ormot_ros.result import Answer, State
 from ormot_ros.ros import diagnostics
 from ormot_ros.ros.meter import Meter
-from ormot_ros.ros.outputs import Outputs
+from ormot_ros.ros.publishers import Publishers
 from ormot_ros.ros.subscription import ImageMessage, ImageSubscription
 from ormot_ros.ros.timers import every
 from ormot_ros.settings import Settings
@@ -32,12 +32,12 @@ class Pipeline:
     """What runs while the node is active."""
 
     def __init__(
-        self, node: Node, engine: LiveEngine, outputs: Outputs, settings: Settings
+        self, node: Node, engine: LiveEngine, publishers: Publishers, settings: Settings
     ) -> None:
         self.settings = settings
         self._node = node
         self._engine = engine
-        self._outputs = outputs
+        self._publishers = publishers
         self._indices = count()
         self._stamps = Stamps()
         self._poses = PoseHistory()
@@ -82,10 +82,10 @@ class Pipeline:
         except OrmotError as error:
             self._meter.spoil(str(error))
             return
-        self._outputs.publish(message.header, image, reduction, result, self.settings)
+        self._publishers.publish(message.header, image, reduction, result, self.settings)
         self._meter.answered(time.monotonic() - arrival_s)
         self._frame_id, self._last_frame_s = message.header.frame_id, time.monotonic()
-        self._engine.tend()
+        self._engine.poll()
 
     def _watch(self) -> None:
         self._images.review()
@@ -97,28 +97,28 @@ class Pipeline:
     def _withdraw(self) -> None:
         self._last_frame_s = None
         self._engine.reset()
-        self._outputs.withdraw(self._header(), self._nobody(State.STALE), self.settings.camera)
+        self._publishers.withdraw(self._header(), self._nobody(State.STALE), self.settings.camera)
 
     def _announce(self) -> None:
         if self._last_frame_s is None:
             nobody = self._nobody(State.STALE if self._engine.status().ready else State.LOADING)
-            self._outputs.announce(self._header(), nobody, self.settings.camera)
+            self._publishers.announce(self._header(), nobody, self.settings.camera)
 
     def _report(self) -> None:
         status = self._engine.status()
         silent = self._last_frame_s is None
         # For one report longer, which gives a waiting replay the time to start.
         loading, self._was_ready = not (status.ready and self._was_ready), status.ready
-        findings = {
+        checks = {
             "camera": diagnostics.camera(self._images, self._meter, silent=silent, loading=loading),
             "perception": diagnostics.model(status.perception),
             "language": diagnostics.model(status.language),
             "description": diagnostics.description(self._engine.sentence),
             "geometry": diagnostics.geometry(
-                self.settings.camera, self._frame_id, wanted=self._outputs.metres_wanted
+                self.settings.camera, self._frame_id, wanted=self._publishers.metres_wanted
             ),
         }
-        self._outputs.diagnostics.publish(self._diagnostics.report(self._header(), findings))
+        self._publishers.diagnostics.publish(self._diagnostics.report(self._header(), checks))
 
     def _header(self) -> Header:
         return Header(stamp=self._node.get_clock().now().to_msg(), frame_id=self._frame_id)

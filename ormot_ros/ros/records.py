@@ -10,7 +10,7 @@ from sensor_msgs import msg as sensor
 from std_msgs.msg import Header
 
 from ormot_ros.frame import Image
-from ormot_ros.io.records import Encoded, Motion, Picture
+from ormot_ros.io.records import Encoded, OdometryRecord, Picture
 
 _DEFAULT_FRAME = "camera"
 
@@ -32,7 +32,7 @@ def image_message(content: Encoded | Image) -> sensor.CompressedImage | sensor.I
 
 
 def record_message(
-    record: Picture | Motion, *, compress: bool
+    record: Picture | OdometryRecord, *, compress: bool
 ) -> sensor.CompressedImage | sensor.Image | Odometry:
     """Give the message that a record stands for. With `compress`, pixels become a PNG."""
     stamp = time_message(record.stamp_s)

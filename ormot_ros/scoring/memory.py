@@ -8,7 +8,7 @@ import numpy as np
 
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, around, centres, sizes
-from ormot_ros.scoring.evidence import Finding, Glance
+from ormot_ros.scoring.observation import Measurement, Observation
 
 _MOST_VIEWS = 8
 _MOST_FEATURES = 12
@@ -26,9 +26,9 @@ _SHARP_HEIGHT_PX = 120
 class View:
     """A person at one moment: close up, and with enough round them to see a door or stairs."""
 
-    glance: Glance
+    observation: Observation
     portrait: Image
-    scene: Image
+    surroundings: Image
 
 
 @dataclass
@@ -36,20 +36,24 @@ class Memory:
     """One track's views and CLIP features, oldest first."""
 
     views: list[View] = field(default_factory=list)
-    features: deque[Finding] = field(default_factory=lambda: deque(maxlen=_MOST_FEATURES))
+    features: deque[Measurement] = field(default_factory=lambda: deque(maxlen=_MOST_FEATURES))
 
-    def offer(self, glance: Glance, image: Image, ring: Ring, box: Floats) -> None:
+    def offer(self, observation: Observation, image: Image, ring: Ring, box: Floats) -> None:
         """Keep this sight of the person if it adds something."""
         if self.views:
-            last = self.views[-1].glance
+            last = self.views[-1].observation
             # A poorer view has to wait longer, and a much better one need not wait at all.
-            wait_s = _INTERVAL_S * min(4.0, (last.quality / max(glance.quality, 1e-3)) ** 3)
-            if glance.stamp_s - last.stamp_s < wait_s:
+            wait_s = _INTERVAL_S * min(4.0, (last.quality / max(observation.quality, 1e-3)) ** 3)
+            if observation.stamp_s - last.stamp_s < wait_s:
                 return
         wide = around(centres(box), sizes(box).max() * _SURROUNDINGS)
-        self.views.append(View(glance, portrait(image, ring, box), _small(ring.crop(image, wide))))
+        self.views.append(
+            View(observation, portrait(image, ring, box), _small(ring.crop(image, wide)))
+        )
         if len(self.views) > _MOST_VIEWS:
-            stamps = np.array([view.glance.stamp_s for view in self.views[: 1 - _RECENT_VIEWS]])
+            stamps = np.array(
+                [view.observation.stamp_s for view in self.views[: 1 - _RECENT_VIEWS]]
+            )
             del self.views[1 + int(np.argmin(stamps[2:] - stamps[:-2]))]
 
 

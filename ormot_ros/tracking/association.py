@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import Ring, centres, sizes
-from ormot_ros.tracking.motion import Motion
+from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.track import Detections, Track
 
 Rows: TypeAlias = NDArray[np.intp]
@@ -48,7 +48,7 @@ class Association(Protocol):
     memory: float
 
     def assign(
-        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+        self, tracks: Sequence[Track], motion: KalmanState, found: Detections, threshold: float
     ) -> Assignment:
         """Match, and start tracks from what is left, if it scores `threshold` or more."""
 
@@ -62,7 +62,7 @@ class RingAssociation:
         self._ring = ring
 
     def assign(
-        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+        self, tracks: Sequence[Track], motion: KalmanState, found: Detections, threshold: float
     ) -> Assignment:
         """Match every pair that is likelier the same person than not."""
         odds = _PRIOR + self._by_motion(motion, found.boxes) + _by_standing(tracks)[:, None]
@@ -81,7 +81,7 @@ class RingAssociation:
         repeats = (cover > _REPEAT_COVER).sum(axis=0) > 1
         return Assignment(rows, columns, left[~repeats])
 
-    def _by_motion(self, motion: Motion, boxes: Floats) -> Floats:
+    def _by_motion(self, motion: KalmanState, boxes: Floats) -> Floats:
         offset = centres(boxes)[None] - motion.centre[:, None]
         distance = np.hypot(self._ring.shortest(offset[..., 0]), _VERTICAL_WEIGHT * offset[..., 1])
         sigma, height = motion.sigma_px[:, None], motion.size[:, 1:]
@@ -98,7 +98,7 @@ class AppearanceAssociation:
     memory = 1.0
 
     def assign(
-        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+        self, tracks: Sequence[Track], motion: KalmanState, found: Detections, threshold: float
     ) -> Assignment:
         """Match as many pairs as there can be."""
         shape = (len(tracks), len(found))

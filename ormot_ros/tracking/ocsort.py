@@ -7,7 +7,7 @@ import supervision
 from trackers import OCSORTTracker
 
 from ormot_ros.tracking.association import Assignment
-from ormot_ros.tracking.motion import Motion
+from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.track import Detections, Track
 
 
@@ -22,7 +22,7 @@ class OcSortAssociation:
         self._started: list[int] = []
 
     def assign(
-        self, tracks: Sequence[Track], motion: Motion, found: Detections, threshold: float
+        self, tracks: Sequence[Track], motion: KalmanState, found: Detections, threshold: float
     ) -> Assignment:
         """Follow the ids that OC-SORT gives."""
         # The tracks that the last call started stand at the end of the list.

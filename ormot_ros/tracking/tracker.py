@@ -1,4 +1,4 @@
-"""Everyone's identity, carried on every frame and corrected whenever detections come."""
+"""Everyone's identity, carried on every frame and updated whenever detections come."""
 
 import itertools
 import math
@@ -12,7 +12,7 @@ from ormot_ros.geometry.ring import Ring, areas, as_boxes
 from ormot_ros.settings.engine import TrackingSettings
 from ormot_ros.tracking import flow
 from ormot_ros.tracking.association import AppearanceAssociation, Association, RingAssociation
-from ormot_ros.tracking.motion import Motion
+from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.slide import slide_px
 from ormot_ros.tracking.track import Detections, Track, blend
 
@@ -26,7 +26,7 @@ _TURN_GAIN = 0.3
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Match:
     """A track as the detector saw it: which row of the detections, and what share is hidden."""
 
     track: Track
@@ -35,7 +35,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class _Moment:
+class _Step:
     stamp_s: float
     grey: flow.Grey | None
     turned_px: float
@@ -45,13 +45,13 @@ class _Moment:
 class _Hold:
     """The tracks as they stood in the frame that the detector has, and the frames since."""
 
-    moment: _Moment
-    motion: Motion
-    since: list[_Moment] = field(default_factory=list)
+    step: _Step
+    motion: KalmanState
+    since: list[_Step] = field(default_factory=list)
 
 
-class Tracker:
-    """Call `advance` for each frame and `correct` for each set of detections.
+class RingTracker:
+    """Call `predict` for each frame and `update` for each set of detections.
 
     If detections take a while, call `hold` on the frame that they will describe.
     """
@@ -64,13 +64,13 @@ class Tracker:
         self._ring = ring
         self._ids = ids or itertools.count(1)
         self._association = _association(settings.association, ring)
-        self._motion = Motion.start(as_boxes([]))
-        self._now = _Moment(-np.inf, None, 0.0)
+        self._motion = KalmanState.start(as_boxes([]))
+        self._now = _Step(-np.inf, None, 0.0)
         self._detected_s = -np.inf
         self._hold: _Hold | None = None
         self._is_blind, self._turn_px_s = False, 0.0
 
-    def advance(
+    def predict(
         self, stamp_s: float, grey: flow.Grey | None = None, turn_px: float | None = None
     ) -> None:
         """Carry the tracks to a new frame, which the camera's turn has slid by `turn_px`.
@@ -82,7 +82,7 @@ class Tracker:
             turn_px = self._turn_px_s * min(stamp_s - self._now.stamp_s, _TURN_MEMORY_S)
         else:
             self._turn_px_s = 0.0
-        self._carry(_Moment(stamp_s, grey, self._now.turned_px + turn_px))
+        self._carry(_Step(stamp_s, grey, self._now.turned_px + turn_px))
         if self._hold:
             self._hold.since.append(self._now)
             if len(self._hold.since) > 4 * _MOST_REPLAYED_STEPS:
@@ -90,21 +90,21 @@ class Tracker:
         self._place()
 
     def hold(self) -> None:
-        """Make the next `correct` apply to this frame, however many follow before it comes."""
+        """Make the next `update` apply to this frame, however many follow before it comes."""
         self._hold = _Hold(self._now, self._motion)
 
-    def correct(self, found: Detections, threshold: float = 0.0) -> list[Sighting]:
+    def update(self, found: Detections, threshold: float = 0.0) -> list[Match]:
         """Match detections to the tracks as they stood then, and carry the outcome to now."""
         hold, self._hold = self._hold or _Hold(self._now, self._motion), None
-        self._now, self._motion = hold.moment, hold.motion
+        self._now, self._motion = hold.step, hold.motion
         if self._is_blind and self.settings.association == "ring":
             self._follow_turn(found.boxes)
-        sightings = self._match(found, threshold)
+        matches = self._match(found, threshold)
         stride = math.ceil(len(hold.since) / _MOST_REPLAYED_STEPS) or 1
-        for moment in hold.since[::-stride][::-1]:
-            self._carry(moment)
+        for step in hold.since[::-stride][::-1]:
+            self._carry(step)
         self._place()
-        return sightings
+        return matches
 
     def visible(self) -> list[Track]:
         """Give the tracks that are fit to publish."""
@@ -118,21 +118,21 @@ class Tracker:
         present = self._detected_s - seen_s <= coasts * self.settings.coast_s
         return np.asarray(present & (self._now.stamp_s - seen_s <= self.settings.stale_s))
 
-    def _carry(self, moment: _Moment) -> None:
-        before, self._now = self._now, moment
-        elapsed_s = moment.stamp_s - before.stamp_s
+    def _carry(self, step: _Step) -> None:
+        before, self._now = self._now, step
+        elapsed_s = step.stamp_s - before.stamp_s
         if not self.tracks or elapsed_s <= 0:
             return
-        motion, turn_px = self._motion, moment.turned_px - before.turned_px
+        motion, turn_px = self._motion, step.turned_px - before.turned_px
         # Flow would follow whatever hides a person whom the detector has lost.
         seen = np.array([track.seen_s == self._detected_s for track in self.tracks])
-        if before.grey and moment.grey and seen.any():
+        if before.grey and step.grey and seen.any():
             expected = motion.velocity[seen] * elapsed_s + [turn_px, 0]
             surprise, sigma = np.zeros_like(motion.centre), np.full(len(seen), np.inf)
             surprise[seen], sigma[seen] = flow.follow(
-                before.grey, moment.grey, motion.boxes[seen], expected
+                before.grey, step.grey, motion.boxes[seen], expected
             )
-            motion = motion.nudged(surprise, sigma, elapsed_s)
+            motion = motion.updated_by_flow(surprise, sigma, elapsed_s)
         self._motion = motion.predicted(elapsed_s, turn_px, ~seen)
 
     def _follow_turn(self, boxes: Floats) -> None:
@@ -144,14 +144,14 @@ class Tracker:
             self._motion = replace(self._motion, centre=self._motion.centre + np.array([slide, 0]))
             self._turn_px_s += _TURN_GAIN * slide / elapsed_s
 
-    def _match(self, found: Detections, threshold: float) -> list[Sighting]:
+    def _match(self, found: Detections, threshold: float) -> list[Match]:
         stamp_s = self._detected_s = self._now.stamp_s
         assignment = self._association.assign(self.tracks, self._motion, found, threshold)
         taken = np.concatenate([assignment.detections, assignment.fresh])
         hidden = _hidden(self._ring, found.boxes[taken])
 
         matched = [self.tracks[row] for row in assignment.tracks]
-        self._motion = self._motion.corrected(
+        self._motion = self._motion.updated(
             self._ring,
             assignment.tracks,
             found.boxes[assignment.detections],
@@ -159,29 +159,29 @@ class Tracker:
             1 + _HIDDEN_DOUBT * hidden[: len(matched)],
         )
         born = [Track(next(self._ids), found.boxes[row], stamp_s) for row in assignment.fresh]
-        sightings = list(map(Sighting, matched + born, taken.tolist(), hidden.tolist()))
-        for sighting in sightings:
-            self._remember(sighting, found)
+        matches = list(map(Match, matched + born, taken.tolist(), hidden.tolist()))
+        for match in matches:
+            self._remember(match, found)
 
         keep = np.array([self._lives(track) for track in self.tracks], bool)
         self.tracks = [*itertools.compress(self.tracks, keep), *born]
-        self._motion = self._motion.joined(Motion.start(found.boxes[assignment.fresh]), keep)
+        self._motion = self._motion.joined(KalmanState.start(found.boxes[assignment.fresh]), keep)
         if self.settings.association == "appearance":
             # The paper has no motion filter: its boxes are the detections themselves.
             boxes, rows = self._motion.boxes, [self.tracks.index(one) for one in matched + born]
             boxes[rows] = found.boxes[taken]
-            self._motion = Motion.start(boxes)
-        return sightings
+            self._motion = KalmanState.start(boxes)
+        return matches
 
-    def _remember(self, sighting: Sighting, found: Detections) -> None:
-        track, share = sighting.track, self._association.memory
+    def _remember(self, match: Match, found: Detections) -> None:
+        track, share = match.track, self._association.memory
         track.seen_s, track.hits = self._detected_s, track.hits + 1
-        if sighting.hidden > _CLEAR_SHARE and share < 1:
+        if match.hidden > _CLEAR_SHARE and share < 1:
             share /= 10
         if found.colours is not None:
-            track.colour = blend(track.colour, found.colours[sighting.row], share)
-        if found.features is not None and found.features[sighting.row].any():
-            track.feature = blend(track.feature, found.features[sighting.row], share)
+            track.colour = blend(track.colour, found.colours[match.row], share)
+        if found.features is not None and found.features[match.row].any():
+            track.feature = blend(track.feature, found.features[match.row], share)
 
     def _lives(self, track: Track) -> bool:
         doubtful = track.hits < _HITS_TO_COAST and self.settings.association == "ring"

@@ -13,10 +13,10 @@ from ormot_ros.geometry.ring import Ring
 from ormot_ros.language.reader import read
 from ormot_ros.result import State
 from ormot_ros.scoring.claims import split
-from ormot_ros.scoring.dossier import Context, Dossier
-from ormot_ros.scoring.evidence import Finding, Glance
+from ormot_ros.scoring.evidence import Context, Evidence
 from ormot_ros.scoring.likeness import prompts
 from ormot_ros.scoring.memory import Memory
+from ormot_ros.scoring.observation import Measurement, Observation
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections
@@ -174,10 +174,10 @@ def test_the_throttle_keeps_its_rate(frame_hz, rate_hz):
 
 @pytest.mark.parametrize(("is_small", "is_asked"), [(True, False), (False, True)])
 def test_clip_rules_someone_out_only_for_a_small_lvlm(is_small, is_asked):
-    query, glance = read("a juggler"), Glance(0.0, 1.0, None)
+    query, observation = read("a juggler"), Observation(0.0, 1.0, None)
     memory = Memory()
-    memory.features.append(Finding(glance, np.array([1.0, 0.0])))
+    memory.features.append(Measurement(observation, np.array([1.0, 0.0])))
     vectors = np.array([[0.0, 1.0] if "juggler" in p else [1.0, 0.0] for p in prompts("a juggler")])
-    dossier = Dossier(query, memory)
-    dossier.review(0.0, None, Context({"a juggler": vectors}, np.array([1.0, 0.0]), 30, is_small))
-    assert (dossier.urgency > 0, not dossier.looks) == (is_asked, is_asked)
+    evidence = Evidence(query, memory)
+    evidence.review(0.0, None, Context({"a juggler": vectors}, np.array([1.0, 0.0]), 30, is_small))
+    assert (evidence.urgency > 0, not evidence.looks) == (is_asked, is_asked)

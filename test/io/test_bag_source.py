@@ -8,7 +8,7 @@ import pytest
 from support.bags import CAMERAS, PANORAMA, START_S, Bag, write_jrdb_bag
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.io.records import Encoded, Motion
+from ormot_ros.io.records import Encoded, OdometryRecord
 from ormot_ros.io.sources import open_source
 
 
@@ -169,7 +169,7 @@ def test_a_bag_without_stamps_runs_on_its_time_of_recording(tmp_path):
 def test_records_pass_the_jpeg_on_untouched(tmp_path):
     jpeg = cv2.imencode(".jpg", shade(1))[1].tobytes()
     motion, picture = open_source(write_jrdb_bag(tmp_path / "a.bag", [jpeg])).records()
-    assert isinstance(motion, Motion)
+    assert isinstance(motion, OdometryRecord)
     assert (picture.content, picture.frame_id) == (Encoded("jpeg", jpeg), "occam")
 
 

@@ -9,9 +9,9 @@ from ormot_ros.errors import OrmotError
 from ormot_ros.io.atomic import replacing, write_text
 from ormot_ros.io.drawing import draw
 from ormot_ros.io.lettering import plate
-from ormot_ros.io.outputs import Outputs
+from ormot_ros.io.outputs import RunFolder
 from ormot_ros.io.sources import open_source
-from ormot_ros.io.tracks import Track, mot_name, read_jsonl, read_mot, rows
+from ormot_ros.io.tracks import TrackBox, mot_name, read_jsonl, read_mot, rows
 from ormot_ros.io.video import VideoWriter
 from ormot_ros.result import Answer, Location, Person, Result, State
 
@@ -36,7 +36,7 @@ def result(index=0, description="the red coat", person=ON_SEAM):
 
 
 def run(folder, count, error=None):
-    with Outputs(folder, video_rate_hz=15) as outputs:
+    with RunFolder(folder, video_rate_hz=15) as outputs:
         for index in range(count):
             outputs.write(IMAGE, result(index))
         if error:
@@ -68,7 +68,7 @@ def test_rounding_keeps_a_box_inside_the_width():
 
 
 def test_any_sentence_gets_its_own_file_and_comes_back_as_it_was(tmp_path):
-    with Outputs(tmp_path, video_rate_hz=15) as outputs:
+    with RunFolder(tmp_path, video_rate_hz=15) as outputs:
         for sentence in ODD_SENTENCES:
             outputs.write(IMAGE, result(0, sentence))
     expected = [rows(result(0, sentence))[0] for sentence in ODD_SENTENCES]
@@ -80,7 +80,7 @@ def test_other_trackers_text_is_read(tmp_path):
     path = tmp_path / "a.txt"
     path.write_bytes(b"\xef\xbb\xbf1, 7, 10, 20, 5, 6, 0.5, -1\r\n\r\n2.0 7 10 20 5 6\r\n")
     box = (10, 20, 15, 26)
-    assert read_mot(path) == {0: [Track(7, box, 0.5)], 1: [Track(7, box, 1.0)]}
+    assert read_mot(path) == {0: [TrackBox(7, box, 0.5)], 1: [TrackBox(7, box, 1.0)]}
 
 
 @pytest.mark.parametrize(

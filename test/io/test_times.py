@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ormot_ros.io.odometry import PoseHistory
-from ormot_ros.io.records import Motion
+from ormot_ros.io.records import OdometryRecord
 from ormot_ros.io.stamps import Stamps
 
 
@@ -46,7 +46,7 @@ def history(*samples):
     poses, still = PoseHistory(), (0, 0, 0)
     for stamp_s, x_m, yaw_rad in samples:
         turn = (0, 0, math.sin(yaw_rad / 2), math.cos(yaw_rad / 2))
-        poses.add(Motion(stamp_s, stamp_s, "odom", "base", (x_m, 0, 0), turn, still, still))
+        poses.add(OdometryRecord(stamp_s, stamp_s, "odom", "base", (x_m, 0, 0), turn, still, still))
     return poses
 
 

@@ -11,7 +11,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter, parameter_value_to_python
 
 from benchmarks.probe import Probe, stamp_ns, until
-from ormot_ros.engine.live import ModelStatus, Sentence, Status
+from ormot_ros.engine.live import ActiveQuery, ModelStatus, Status
 from ormot_ros.language.reader import read
 from ormot_ros.result import Answer, Location, Person, Result, State
 from ormot_ros.ros.node import OrmotNode
@@ -32,7 +32,7 @@ class FakeEngine:
 
     def __init__(self, settings):
         self.settings = settings
-        self.sentence = Sentence("", 0, "")
+        self.sentence = ActiveQuery("", 0, "")
         self.frames = []
         self.resets = 0
         self.closed = False
@@ -41,7 +41,7 @@ class FakeEngine:
         self.failure = None
 
     def describe(self, text):
-        self.sentence = Sentence(text, self.sentence.revision + 1, read(text).reading)
+        self.sentence = ActiveQuery(text, self.sentence.revision + 1, read(text).reading)
         return self.sentence
 
     def step(self, frame):
@@ -52,7 +52,7 @@ class FakeEngine:
         answer = Answer(text, revision, state, referred, {WALKER.id: 0.9, BYSTANDER.id: 0.1})
         return Result(frame.index, frame.stamp_s, (BYSTANDER, WALKER), (answer,))
 
-    def tend(self):
+    def poll(self):
         pass
 
     def reset(self):

@@ -9,14 +9,14 @@ from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.flow import Grey
 from ormot_ros.tracking.track import Detections
-from ormot_ros.tracking.tracker import Tracker
+from ormot_ros.tracking.tracker import RingTracker
 
 RING = Ring(1000, 200)
 PERIOD_S = 1 / 15
 
 
 def tracker_with(**changes):
-    return Tracker(replace(Settings().tracking, **changes), RING)
+    return RingTracker(replace(Settings().tracking, **changes), RING)
 
 
 def at(*columns, **looks):
@@ -25,8 +25,8 @@ def at(*columns, **looks):
 
 
 def step(tracker, frame, found, turn_px=0.0):
-    tracker.advance(frame * PERIOD_S, turn_px=turn_px)
-    return {sighting.row: sighting.track.id for sighting in tracker.correct(found)}
+    tracker.predict(frame * PERIOD_S, turn_px=turn_px)
+    return {match.row: match.track.id for match in tracker.update(found)}
 
 
 def picture(column):
@@ -57,21 +57,21 @@ def test_people_who_cross_keep_their_ids():
 
 def test_flow_carries_a_person_over_the_seam_between_detections():
     tracker = tracker_with()
-    tracker.advance(0, picture(950), 0.0)
-    tracker.correct(at(950))
+    tracker.predict(0, picture(950), 0.0)
+    tracker.update(at(950))
     for n in range(1, 20):
-        tracker.advance(n * PERIOD_S, picture(950 + 4 * n), 0.0)
+        tracker.predict(n * PERIOD_S, picture(950 + 4 * n), 0.0)
     assert misplacement(tracker, 950 + 4 * 19) < 3
 
 
 @pytest.mark.parametrize("late_frames", [1, 10, 30])
 def test_late_detections_are_matched_to_their_own_frame_and_carried_to_now(late_frames):
     tracker = tracker_with()
-    tracker.advance(0, picture(100), 0.0)
+    tracker.predict(0, picture(100), 0.0)
     tracker.hold()
     for n in range(1, late_frames + 1):
-        tracker.advance(n * PERIOD_S, picture(100 + 2 * n), 0.0)
-    tracker.correct(at(100))
+        tracker.predict(n * PERIOD_S, picture(100 + 2 * n), 0.0)
+    tracker.update(at(100))
     assert misplacement(tracker, 100 + 2 * late_frames) < 4
 
 
@@ -93,9 +93,9 @@ def test_an_id_is_not_given_back_after_its_lifetime():
 def test_tracks_are_withdrawn_when_the_detector_falls_silent():
     tracker = tracker_with()
     step(tracker, 0, at(300))
-    tracker.advance(4.9)
+    tracker.predict(4.9)
     assert len(tracker.visible()) == 1
-    tracker.advance(5.1)
+    tracker.predict(5.1)
     assert tracker.visible() == []
 
 

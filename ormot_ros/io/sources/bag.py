@@ -9,7 +9,7 @@ from typing import Any
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.io.images import decode
-from ormot_ros.io.records import Encoded, Motion, Picture
+from ormot_ros.io.records import Encoded, OdometryRecord, Picture
 from ormot_ros.io.sources.source import DEFAULT_RATE_HZ, TRIED_FIRST, Source, Spoilt
 from ormot_ros.io.sources.storage import Storage, Topic
 from ormot_ros.io.stamps import Stamps, seconds
@@ -36,7 +36,7 @@ class BagSource(Source):
         super().__init__(path, self._storage.counts[self.topic], self._rate_hz())
         _log.info("Reading %s, with odometry from: %s", self.topic.name, _names(odometries[:1]))
 
-    def _read(self) -> Iterator[Picture | Motion | Spoilt]:
+    def _read(self) -> Iterator[Picture | OdometryRecord | Spoilt]:
         stamps, index = Stamps(), 0
         topics = [self.topic, self.odometry_topic] if self.odometry_topic else [self.topic]
         for topic, time_s, message in self._storage.messages(topics):
@@ -44,7 +44,7 @@ class BagSource(Source):
                 yield self._picture(index, time_s, message, stamps)
                 index += 1
             elif message is not None:
-                yield Motion.of(message, time_s, stamps.offset_s)
+                yield OdometryRecord.of(message, time_s, stamps.offset_s)
         for lost in range(index, self._storage.counts[self.topic]):
             yield Spoilt(lost, "the bag is damaged or cut off")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
 from ormot_ros.io.odometry import PoseHistory
-from ormot_ros.io.records import Motion, Picture
+from ormot_ros.io.records import OdometryRecord, Picture
 
 DEFAULT_RATE_HZ = 15.0
 TRIED_FIRST = 30
@@ -41,7 +41,7 @@ class Source(ABC):
         self.skipped = 0
         """How many spoilt pictures the latest reading has passed over."""
 
-    def records(self) -> Iterator[Picture | Motion]:
+    def records(self) -> Iterator[Picture | OdometryRecord]:
         """Give pictures and odometry in the order of their recording."""
         self.skipped = 0
         for record in self._read():
@@ -57,7 +57,7 @@ class Source(ABC):
         """
         poses, last_s = PoseHistory(), -math.inf
         for record in self.records():
-            if isinstance(record, Motion):
+            if isinstance(record, OdometryRecord):
                 poses.add(record)
             elif 0 <= record.stamp_s - last_s < period_s:
                 continue
@@ -74,7 +74,7 @@ class Source(ABC):
     def check(self) -> None:
         """Refuse a recording whose first pictures are all unusable."""
         cause = "it holds no frames"
-        pictures = (record for record in self._read() if not isinstance(record, Motion))
+        pictures = (record for record in self._read() if not isinstance(record, OdometryRecord))
         for picture in islice(pictures, TRIED_FIRST):
             frame = picture if isinstance(picture, Spoilt) else _frame(picture, PoseHistory())
             if isinstance(frame, Frame):
@@ -83,7 +83,7 @@ class Source(ABC):
         raise OrmotError(f"cannot use {self.path}: {cause}")
 
     @abstractmethod
-    def _read(self) -> Iterator[Picture | Motion | Spoilt]: ...
+    def _read(self) -> Iterator[Picture | OdometryRecord | Spoilt]: ...
 
     def _skip(self, spoilt: Spoilt) -> None:
         self.skipped += 1

@@ -23,7 +23,7 @@ _UNSEEN_SWERVE = 0.5
 
 
 @dataclass(frozen=True)
-class Motion:
+class KalmanState:
     """One row for each track. `covariance` holds position, cross and velocity terms."""
 
     centre: Floats
@@ -32,7 +32,7 @@ class Motion:
     covariance: Floats
 
     @classmethod
-    def start(cls, boxes: Floats) -> "Motion":
+    def start(cls, boxes: Floats) -> "KalmanState":
         """Begin at the boxes, with no idea of their speed."""
         spread = np.array([_DETECTION_SIGMA, 0, _START_SPEED_SIGMA]) * sizes(boxes)[:, 1:]
         return cls(centres(boxes), sizes(boxes), np.zeros((len(boxes), 2)), spread**2)
@@ -47,12 +47,16 @@ class Motion:
         """How far from its centre a track's next detection is likely to fall."""
         return np.sqrt(self.covariance[:, 0] + (_DETECTION_SIGMA * self.size[:, 1]) ** 2)
 
-    def joined(self, other: "Motion", keep: NDArray[np.bool_]) -> "Motion":
+    def joined(self, other: "KalmanState", keep: NDArray[np.bool_]) -> "KalmanState":
         """Keep some of these rows, and add the other's."""
         names = [entry.name for entry in fields(self)]
-        return Motion(*(np.concatenate([getattr(self, n)[keep], getattr(other, n)]) for n in names))
+        return KalmanState(
+            *(np.concatenate([getattr(self, n)[keep], getattr(other, n)]) for n in names)
+        )
 
-    def predicted(self, elapsed_s: float, turn_px: float, unseen: NDArray[np.bool_]) -> "Motion":
+    def predicted(
+        self, elapsed_s: float, turn_px: float, unseen: NDArray[np.bool_]
+    ) -> "KalmanState":
         """Move on in time, while the camera's turn slides the whole image sideways.
 
         Someone `unseen` is not expected to walk on for ever, nor to set off if they stood still.
@@ -70,17 +74,19 @@ class Motion:
             kept**2 * (speed + push),
         ]
         centre = self.centre + self.velocity * elapsed_s + [turn_px, 0]
-        return Motion(
+        return KalmanState(
             centre, self.size, self.velocity * kept[:, None], np.stack(covariance, axis=1)
         )
 
-    def nudged(self, surprise: Floats, sigma_px: Floats, elapsed_s: float) -> "Motion":
+    def updated_by_flow(
+        self, surprise: Floats, sigma_px: Floats, elapsed_s: float
+    ) -> "KalmanState":
         """Take in optical flow: how far from the prediction each track went in the last step."""
         return self._updated(1, surprise / elapsed_s, (sigma_px / elapsed_s) ** 2)
 
-    def corrected(
+    def updated(
         self, ring: Ring, rows: NDArray[np.intp], boxes: Floats, unseen_s: Floats, doubt: Floats
-    ) -> "Motion":
+    ) -> "KalmanState":
         """Take in a detection for each of `rows`. `doubt` multiplies a detection's error."""
         surprise, noise = np.zeros_like(self.centre), np.full(len(self.centre), np.inf)
         surprise[rows] = centres(boxes) - self.centre[rows]
@@ -91,11 +97,11 @@ class Motion:
         size[rows] += gain[:, None] * (sizes(boxes) - size[rows])
         return replace(self._updated(0, surprise, noise), size=size)
 
-    def _updated(self, measured: int, surprise: Floats, noise: Floats) -> "Motion":
+    def _updated(self, measured: int, surprise: Floats, noise: Floats) -> "KalmanState":
         """Measure position (0) or velocity (1). Infinite noise leaves a row as it is."""
         links = self.covariance[:, measured : measured + 2]
         gain = links / (links[:, measured] + noise)[:, None]
-        return Motion(
+        return KalmanState(
             self.centre + gain[:, :1] * surprise,
             self.size,
             self.velocity + gain[:, 1:] * surprise,

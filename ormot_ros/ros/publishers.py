@@ -18,7 +18,7 @@ from ormot_ros.settings.camera import CameraSettings
 _DEPTH = 10
 
 
-class Outputs:
+class Publishers:
     """Publishes results, the most urgent topic first."""
 
     def __init__(self, node: Node) -> None:

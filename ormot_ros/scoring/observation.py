@@ -1,0 +1,58 @@
+"""What the models have said about one person, and what that adds up to."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ormot_ros.frame import Floats
+
+_FADE_S = 10.0
+_SAME_COLOURS, _OTHER_COLOURS = 0.9, 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """When someone was seen, how well (0 to 1), and in what colours."""
+
+    stamp_s: float
+    quality: float
+    colour: Floats | None
+
+    def worth(self, colour: Floats | None, stamp_s: float) -> float:
+        """Weigh the observation as evidence on whoever has `colour` now.
+
+        If a track has jumped to someone else, the colours differ, and it counts for nothing.
+        """
+        same = 1.0
+        if colour is not None and self.colour is not None:
+            same = (float(colour @ self.colour) - _OTHER_COLOURS) / (_SAME_COLOURS - _OTHER_COLOURS)
+        return self.quality * min(max(same, 0), 1) * math.exp((self.stamp_s - stamp_s) / _FADE_S)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """What a model made of an observation: CLIP's feature, or the LVLM's log-odds."""
+
+    observation: Observation
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """A weighted mean of measurements, and how many perfect observations it is worth."""
+
+    values: Floats
+    weight: float
+
+
+def pool(
+    measurements: Iterable[Measurement], colour: Floats | None, stamp_s: float
+) -> Pooled | None:
+    """Average the measurements that still describe whoever has `colour`, if any do."""
+    weighed = [(each.observation.worth(colour, stamp_s), each.values) for each in measurements]
+    total = sum(weight for weight, _ in weighed)
+    if total < 1e-6:
+        return None
+    return Pooled(np.sum([weight * values for weight, values in weighed], axis=0) / total, total)
