@@ -16,7 +16,7 @@ help:
 	@echo 'make demo      run the node on real footage   [INPUT=bag-or-video] [DESCRIPTION="..."]'
 	@echo 'make test      run the tests'
 	@echo 'make bench     run the benchmarks             [DATA=folder]'
-	@echo 'make lint      run ruff and mypy'
+	@echo 'make lint      run ruff, import-linter and mypy'
 
 install: $(INSTALLED)
 
@@ -34,6 +34,7 @@ bench: install
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
 $(INSTALLED): pyproject.toml setup.py CMakeLists.txt \

@@ -133,7 +133,8 @@ def _judging_s(settings: Settings) -> float:
     crowd = as_boxes([(x, 100, x + 110, 400) for x in range(0, 3750, 125)])
 
     def call() -> Floats:
-        return judge(GroundJob(image, crowd + random.uniform(-25, 25, crowd.shape), (_SENTENCE,)))
+        boxes = crowd + random.uniform(-25, 25, crowd.shape)
+        return judge(GroundJob(image, boxes, (_SENTENCE,))).log_odds
 
     if not (call() > 0).any():
         sys.exit("The LVLM nominated nobody.")

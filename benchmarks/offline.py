@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from tabulate import tabulate
@@ -19,13 +19,12 @@ from tabulate import tabulate
 from benchmarks.samples import PANORAMA, RATE_HZ, crowd, footage, jpeg, write_bag
 from benchmarks.scenes import read_scenes
 from benchmarks.timing import ormot, seconds
+from ormot_ros import Tracker
 from ormot_ros.engine.core import Engine
-from ormot_ros.engine.jobs import Perceived
-from ormot_ros.engine.offline import OfflineEngine
+from ormot_ros.engine.jobs import Request
 from ormot_ros.frame import Frame
 from ormot_ros.io.outputs import RunFolder
 from ormot_ros.io.sources import open_source
-from ormot_ros.io.tracking import track
 from ormot_ros.language.reader import read
 from ormot_ros.settings import profiles
 from ormot_ros.tracking.track import Detections
@@ -115,7 +114,7 @@ def _in_a_new_process(profile: str, jobs: Sequence[Job]) -> tuple[float, list[fl
 
 
 def _time_jobs(profile: str, jobs: Sequence[Job], launched_s: float) -> tuple[float, list[float]]:
-    engine = OfflineEngine(profiles.load(profile))
+    tracker = Tracker(profile=profile)
 
     def run(job: Job) -> float:
         source = open_source(job.scene)
@@ -124,7 +123,12 @@ def _time_jobs(profile: str, jobs: Sequence[Job], launched_s: float) -> tuple[fl
             RunFolder(Path(out), video_rate_hz=None) as outputs,
         ):
             frames = islice(source.frames(), 0, job.frames * job.stride, job.stride)
-            return seconds(lambda: track(engine, frames, job.descriptions, outputs))
+            tracker.describe(job.descriptions)
+            tracker.reset()
+            started_s = time.perf_counter()
+            for frame in frames:
+                outputs.write(frame.image, tracker.update(frame.image, frame.stamp_s))
+            return time.perf_counter() - started_s
 
     # Models load when first needed, so start-up is what a first short run takes beyond a second.
     first = Job(jobs[0].scene, min(jobs[0].frames, 5), jobs[0].descriptions)
@@ -137,17 +141,26 @@ def _time_jobs(profile: str, jobs: Sequence[Job], launched_s: float) -> tuple[fl
     return start_s, times_s
 
 
+class _GivenBoxes:
+    found: Detections
+
+    def is_free(self) -> bool:
+        return True
+
+    def submit(self, request: Request[Any, Any]) -> None:
+        request.accept(self.found)
+
+
 def _track_crowd(people: int, frames: int) -> tuple[float, float]:
     walk, image = list(crowd(people, frames)), next(footage(1, PANORAMA))
 
     def run() -> None:
-        engine = Engine(profiles.load("cpu", files=["jrdb"]))
-        engine.describe([read(_WALKING)])
+        given = _GivenBoxes()
+        engine = Engine(profiles.load("cpu", files=["jrdb"]), given, given)
+        engine.ask(0, read(_WALKING))
         for index, boxes in enumerate(walk):
-            engine.advance(Frame(index, index / RATE_HZ, image))
-            if request := engine.detection():
-                request.accept(Perceived(Detections(boxes, np.ones(people)), {}))
-            engine.result(engine.survey())
+            given.found = Detections(boxes, np.ones(people))
+            engine.step(Frame(index, index / RATE_HZ, image))
 
     time_s = seconds(run) / frames
     tracemalloc.start()

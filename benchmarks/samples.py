@@ -71,7 +71,10 @@ def write_dataset(folder: Path, *, sentences: int, frames: int, people: int) -> 
         tuple(TrackBox(person, tuple(box), 1.0) for person, box in enumerate(boxes.tolist()))
         for boxes in crowd(people, frames)
     ]
-    labels = {frame: list(map(vars, tracks)) for frame, tracks in enumerate(walk)}
+    labels = {
+        frame: [{"id": one.id, "bbox": one.bbox} for one in tracks]
+        for frame, tracks in enumerate(walk)
+    }
     text = "".join(Row(frame, 0, "", tracks).mot() for frame, tracks in enumerate(walk))
     for number in range(sentences):
         description = f"People in group {number} who walk past the robot."

@@ -1,7 +1,16 @@
 """Track the people that a sentence refers to, all the way round a 360° camera."""
 
 import os
-from pkgutil import extend_path
+from pkgutil import extend_path, resolve_name
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ormot_ros.api import Tracker
+    from ormot_ros.errors import OrmotError
+    from ormot_ros.result import State
+
+__all__ = ["OrmotError", "State", "Tracker"]
+_HOMES = {"OrmotError": "errors", "State": "result", "Tracker": "api"}
 
 # The generated `msg` and `srv` packages are installed elsewhere, and a checkout would hide them.
 __path__ = extend_path(__path__, __name__)
@@ -10,3 +19,9 @@ __path__ = extend_path(__path__, __name__)
 # Both read these once, on import.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return resolve_name(f"{__name__}.{_HOMES[name]}:{name}")

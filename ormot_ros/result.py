@@ -8,7 +8,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 """x1, y1, x2, y2 in pixels, with 0 <= x1 < width. Across the seam, x2 > width."""
 
 
-class State(Enum):
+class State(str, Enum):
     """How far the search for a sentence has come."""
 
     LOADING = "loading"
@@ -66,6 +66,21 @@ class Result:
     stamp_s: float
     people: tuple[Person, ...]
     answers: tuple[Answer, ...]
+
+    @property
+    def referred(self) -> tuple[Person, ...]:
+        """The people whom the first sentence means, best first."""
+        return self.answers[0].referred
+
+    @property
+    def beliefs(self) -> dict[int, float]:
+        """For each id, the probability that the first sentence means that person."""
+        return self.answers[0].beliefs
+
+    @property
+    def state(self) -> State:
+        """How far the search for the first sentence has come."""
+        return self.answers[0].state
 
     def enlarged(self, factor: int) -> "Result":
         """Give the same result for a picture that is some times as wide and high."""

@@ -23,6 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     parser.add_argument("--video", action="store_true", help="also write an annotated tracks.mp4")
+    parser.add_argument(
+        "--everyone", action="store_true", help="also write the people who were not chosen"
+    )
     parser.add_argument("--topic", help="a bag's image topic (default: the widest picture)")
     parser.add_argument(
         "--odom-topic", metavar="TOPIC", help="a bag's odometry topic (default: the busiest)"
@@ -38,10 +41,9 @@ def run(arguments: argparse.Namespace) -> None:
     """Check everything that is quick to check, then track."""
     from tqdm.contrib.logging import tqdm_logging_redirect
 
-    from ormot_ros.engine.offline import OfflineEngine
+    from ormot_ros.api import Tracker
     from ormot_ros.io.outputs import RunFolder
     from ormot_ros.io.sources import open_source
-    from ormot_ros.io.tracking import track
     from ormot_ros.language.reader import read
 
     limit = arguments.max_frames
@@ -53,6 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.input, arguments.topic, arguments.rate, odometry_topic=arguments.odom_topic
     )
     settings = settings_from(arguments)
+    tracker = Tracker(descriptions, settings=settings)
     for description, reading in zip(descriptions, readings, strict=True):
         print(f"{description!r} is read as: {reading}", flush=True)
 
@@ -62,16 +65,21 @@ def run(arguments: argparse.Namespace) -> None:
     video_rate_hz = source.rate_hz if arguments.video else None
     with (
         RunFolder(
-            arguments.out, video_rate_hz=video_rate_hz, wraps=settings.camera.wraps
+            arguments.out,
+            video_rate_hz=video_rate_hz,
+            wraps=settings.camera.wraps,
+            everyone=arguments.everyone,
         ) as outputs,
         # The delay keeps the bar off the screen until there is a frame to count.
         tqdm_logging_redirect(
             islice(source.frames(), limit), total=total, unit="frame", mininterval=1, delay=1
         ) as frames,
     ):
-        tallies = track(OfflineEngine(settings), frames, descriptions, outputs)
+        for frame in frames:
+            result = tracker.update(frame.image, frame.stamp_s, pose=frame.pose, index=frame.index)
+            outputs.write(frame.image, result)
 
-    for description, tally in zip(descriptions, tallies, strict=True):
+    for description, tally in outputs.tallies.items():
         found = f"{len(tally.ids)} track(s), in {tally.frames} frame(s)" if tally.ids else "nobody"
         print(f"{description!r}: {found}")
     skipped = f", skipping {source.skipped} spoilt" if source.skipped else ""

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from ormot_ros.frame import Floats, Image
-from ormot_ros.tracking.track import Detections
 
 _Job = TypeVar("_Job")
 _Reply = TypeVar("_Reply")
@@ -19,32 +18,40 @@ class Request(Generic[_Job, _Reply]):
     accept: Callable[[_Reply], None]
 
 
+class Runner(Protocol):
+    """Where a model's jobs are done: at once, or in another process."""
+
+    def is_free(self) -> bool:
+        """Tell whether a job may be submitted."""
+
+    def submit(self, request: Request[Any, Any]) -> None:
+        """Take a job. Its reply is accepted now, later, or never."""
+
+
 @dataclass(frozen=True)
 class DetectionJob:
-    """Find the people in an image, and encode `phrases` for comparing with them.
+    """Find the people in an image. The reply is their `Detections`.
 
-    `known` are the boxes of people whose feature is still fresh. With `only`, the job wants just
-    the people who fit that sentence.
+    `known` are the boxes of people whose feature is still fresh. With a `sentence`, the job wants
+    only the people who fit it.
     """
 
     image: Image
     threshold: float
     known: Floats
-    phrases: tuple[str, ...] = ()
-    only: str | None = None
+    sentence: str = ""
 
 
 @dataclass(frozen=True)
-class Perceived:
-    """The detections, and CLIP's vectors for each phrase."""
+class TextJob:
+    """Encode phrases for comparing with people's features. The reply has each one's vectors."""
 
-    detections: Detections
-    vectors: dict[str, Floats]
+    phrases: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class VerifyJob:
-    """Say how well each crop fits each phrase. The answer is log-odds, a row for each crop."""
+    """Say how well each crop fits each phrase."""
 
     crops: tuple[Image, ...]
     phrases: tuple[str, ...]
@@ -52,11 +59,19 @@ class VerifyJob:
 
 @dataclass(frozen=True)
 class GroundJob:
-    """Box each phrase, and verify the people covered. The answer has a row for each of `boxes`."""
+    """Box each phrase, and verify those of `boxes` that are covered."""
 
     image: Image
     boxes: Floats
     phrases: tuple[str, ...]
 
 
-Inquiry: TypeAlias = Request[VerifyJob | GroundJob, Floats]
+@dataclass(frozen=True)
+class Verdicts:
+    """Log-odds, a row for each person: a column for each phrase or, if itemised, for each claim."""
+
+    log_odds: Floats
+    is_itemised: bool = False
+
+
+LanguageRequest: TypeAlias = Request[VerifyJob | GroundJob, Verdicts]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ormot_ros.engine.jobs import GroundJob, VerifyJob
+from ormot_ros.engine.jobs import GroundJob, Verdicts, VerifyJob
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.models.lvlm.loading import load_lvlm, load_small_lvlm
-from ormot_ros.scoring.claims import Kind, split
+from ormot_ros.scoring.claims import split
 from ormot_ros.scoring.examination import examine
 from ormot_ros.scoring.memory import portrait
 from ormot_ros.settings import Settings
@@ -21,11 +21,7 @@ _UNBOXED_LOG_ODDS = -2.0
 
 
 class Judge:
-    """Answers both kinds of job with log-odds: a row for each person, a column for each claim.
-
-    The columns are those of `claims.split`, phrase after phrase. Only a small model is asked about
-    a phrase's parts; for the others those columns are NaN.
-    """
+    """Answers both kinds of job. Only a small model is asked about a phrase's parts."""
 
     def __init__(self, settings: Settings) -> None:
         self._wraps = settings.camera.wraps
@@ -33,18 +29,15 @@ class Judge:
         if not self._small:
             self._lvlm = load_lvlm(settings)
 
-    def __call__(self, job: VerifyJob | GroundJob) -> Floats:
+    def __call__(self, job: VerifyJob | GroundJob) -> Verdicts:
         """Do one job."""
-        claims = [claim for phrase in job.phrases for claim in split(phrase)]
         if isinstance(job, GroundJob):
-            wholes = np.stack([self._ground(job, phrase) for phrase in job.phrases], axis=1)
-        elif self._small:
-            return np.array([examine(self._small, crop, claims) for crop in job.crops])
-        else:
-            wholes = self._verify(job.crops, job.phrases)
-        log_odds = np.full((len(wholes), len(claims)), np.nan)
-        log_odds[:, [claim.kind is Kind.WHOLE for claim in claims]] = wholes
-        return log_odds
+            return Verdicts(np.stack([self._ground(job, text) for text in job.phrases], axis=1))
+        if not self._small:
+            return Verdicts(self._verify(job.crops, job.phrases))
+        claims = [claim for phrase in job.phrases for claim in split(phrase)]
+        rows = [examine(self._small, crop, claims) for crop in job.crops]
+        return Verdicts(np.array(rows), is_itemised=True)
 
     def _verify(self, crops: Sequence[Image], phrases: Sequence[str]) -> Floats:
         return self._lvlm.verify(crops, [f"Does this picture show {text}?" for text in phrases])

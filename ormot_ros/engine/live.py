@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from ormot_ros.engine.core import Engine
+from ormot_ros.engine.methods import method_of
 from ormot_ros.engine.worker import ModelStatus, Worker
 from ormot_ros.frame import Frame
 from ormot_ros.language.reader import read
 from ormot_ros.result import Result, State
 from ormot_ros.settings import Settings
 
-__all__ = ["LiveEngine", "ModelStatus", "ActiveQuery", "Status"]
+__all__ = ["ActiveQuery", "LiveEngine", "ModelStatus", "Status"]
+
+_OWN = "description"
 
 
 @dataclass(frozen=True)
@@ -38,40 +40,37 @@ class LiveEngine:
     """
 
     def __init__(self, settings: Settings) -> None:
-        nobody = read("")
+        method, nobody = method_of(settings), read("")
         self.sentence = ActiveQuery("", 0, nobody.reading)
-        self._engine = Engine(settings)
-        self._engine.describe([nobody])
-        self._workers = [Worker("detector", "ormot_ros.engine.perception:Perception", settings)]
-        if settings.grounding.mode != "per_frame":
-            self._workers.append(Worker("LVLM", "ormot_ros.engine.judge:Judge", settings))
+        names = {method.language: "LVLM", method.perception: "detector"}
+        workers = {model: Worker(name, model, settings) for model, name in names.items()}
+        self._workers = list(workers.values())
+        self._perception, self._language = workers[method.perception], workers[method.language]
+        self._engine = method.engine(settings, self._perception, self._language)
+        self._engine.ask(_OWN, nobody)
 
     def describe(self, text: str) -> ActiveQuery:
         """Change the sentence. If it is refused, the old one stays."""
         query = read(text)
-        self._engine.describe([query])
-        self._engine.revision += 1
-        self.sentence = ActiveQuery(query.description, self._engine.revision, query.reading)
+        self._engine.ask(_OWN, query)
+        self.sentence = ActiveQuery(query.description, self.sentence.revision + 1, query.reading)
         return self.sentence
 
     def step(self, frame: Frame) -> Result:
         """Answer a frame from what is known so far."""
-        self._engine.advance(frame)
-        result = self._engine.result(self._engine.survey())
-        if self._has_loaded() or result.answers[0].referred:
-            return result
-        return replace(result, answers=(replace(result.answers[0], state=State.LOADING),))
+        result = self._engine.step(frame)
+        answer = replace(result.answers[0], revision=self.sentence.revision)
+        if not (self._has_loaded() or answer.referred):
+            answer = replace(answer, state=State.LOADING)
+        return replace(result, answers=(answer,))
 
     def poll(self) -> None:
-        """Take in what the models have finished, and give them more."""
+        """Take in what the models have finished, and send them more."""
         for worker in self._workers:
             worker.poll()
-        perception, language = self._workers[0], self._workers[-1]
-        if perception.is_free() and (request := self._engine.detection()):
-            perception.submit(request)
-        if language.is_free():
-            for inquiry in self._engine.inquiries():
-                language.submit(inquiry)
+        self._engine.dispatch()
+        for worker in self._workers:
+            worker.send()
 
     def reset(self) -> None:
         """Forget everyone."""
@@ -86,8 +85,9 @@ class LiveEngine:
     def status(self) -> Status:
         """Report on the models. Where the LVLM is the detector, both reports are of it."""
         failure = next((worker.failure for worker in self._workers if worker.failure), None)
-        first, last = self._workers[0].status(), self._workers[-1].status()
-        return Status(self._has_loaded(), failure, first, last)
+        return Status(
+            self._has_loaded(), failure, self._perception.status(), self._language.status()
+        )
 
     def close(self) -> None:
         """End the model processes."""

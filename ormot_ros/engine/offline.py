@@ -1,61 +1,60 @@
 """The engine on recorded footage: no frame is skipped, and every run gives the same tracks."""
 
+import pkgutil
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ormot_ros.engine.core import Engine
-from ormot_ros.engine.judge import Judge
+from ormot_ros.engine.jobs import Request
+from ormot_ros.engine.methods import method_of
+from ormot_ros.engine.per_frame import PerFrameEngine
+from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
 from ormot_ros.language.query import Query
 from ormot_ros.language.reader import read
 from ormot_ros.result import Result
 from ormot_ros.settings import Settings
 
-if TYPE_CHECKING:
-    from ormot_ros.engine.perception import Perception
-
 
 class OfflineEngine:
     """Runs each job at once, when the stream's stamps say that it is due."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings, self._method = settings, method_of(settings)
+        self._perception = _Inline(self._method.perception, settings)
+        self._language = _Inline(self._method.language, settings)
 
-    @cached_property
-    def perception(self) -> "Perception":
-        """The detector and CLIP, loaded on first use."""
-        from ormot_ros.engine.perception import Perception
+    def start(self) -> Engine | PerFrameEngine:
+        """Give an engine that has seen nobody. It shares the models, which load on first use."""
+        return self._method.engine(self._settings, self._perception, self._language)
 
-        return Perception(self._settings)
-
-    @cached_property
-    def judge(self) -> Judge:
-        """The LVLM, loaded on first use."""
-        return Judge(self._settings)
-
-    def run(self, frames: Iterable[Frame], descriptions: Sequence[str]) -> Iterator[Result]:
+    def run(self, frames: Iterable[Frame], descriptions: str | Sequence[str]) -> Iterator[Result]:
         """Give a result for each frame, with an answer for each description."""
-        return self._results(frames, [read(description) for description in descriptions])
+        engine = self.start()
+        for key, query in enumerate(read_all(descriptions)):
+            engine.ask(key, query)
+        return map(engine.step, frames)
 
-    def _results(self, frames: Iterable[Frame], queries: Sequence[Query]) -> Iterator[Result]:
-        # Where a sentence decides who is tracked at all, each needs tracks of its own.
-        per_frame = self._settings.grounding.mode == "per_frame"
-        engines = []
-        for group in [[query] for query in queries] if per_frame else [queries]:
-            engines.append(Engine(self._settings))
-            engines[-1].describe(group)
-        for frame in frames:
-            results = [self._step(engine, frame) for engine in engines]
-            answers = tuple(answer for result in results for answer in result.answers)
-            yield replace(results[0], answers=answers)
 
-    def _step(self, engine: Engine, frame: Frame) -> Result:
-        engine.advance(frame)
-        if request := engine.detection():
-            request.accept(self.perception(request.job))
-        people = engine.survey()
-        for inquiry in engine.inquiries():
-            inquiry.accept(self.judge(inquiry.job))
-        return engine.result(people)
+def read_all(descriptions: str | Sequence[str]) -> list[Query]:
+    """Read one sentence or several."""
+    texts = [descriptions] if isinstance(descriptions, str) else descriptions
+    if not (isinstance(texts, Sequence) and texts and all(isinstance(t, str) for t in texts)):
+        raise OrmotError(f"give a sentence or a list of sentences, not {descriptions!r:.60}")
+    return [read(text) for text in texts]
+
+
+class _Inline:
+    def __init__(self, model: str, settings: Settings) -> None:
+        self._name, self._settings = model, settings
+
+    @cached_property
+    def _model(self) -> Any:
+        return pkgutil.resolve_name(self._name)(self._settings)
+
+    def is_free(self) -> bool:
+        return True
+
+    def submit(self, request: Request[Any, Any]) -> None:
+        request.accept(self._model(request.job))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ormot_ros.engine.jobs import DetectionJob, Perceived
+from ormot_ros.engine.jobs import DetectionJob, TextJob
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, areas, around, centres, sizes
@@ -30,26 +30,17 @@ class Perception:
         self._settings = settings
         self._runtime = Runtime.choose(settings.compute)
         by_lvlm = settings.detector.model == "lvlm"
-        by_clip = settings.grounding.mode == "per_frame" and not by_lvlm
-        if by_clip and settings.appearance.encoder != "clip":
-            raise OrmotError("choosing among a detector's boxes needs appearance.encoder: clip")
         self._detector = None if by_lvlm else Detector(settings.detector, self._runtime)
         self._clip = Clip(settings.appearance, self._runtime)
         if by_lvlm or settings.appearance.encoder == "lvlm":
             self._lvlm = load_lvlm(settings)
-        self._last: tuple[Image, Detections] | None = None
-        self._contrasts: dict[str, Floats] = {}
 
     @reporting_a_full_gpu()
-    def __call__(self, job: DetectionJob) -> Perceived:
+    def __call__(self, job: DetectionJob | TextJob) -> Detections | dict[str, Floats]:
         """Do one job."""
-        vectors = {phrase: self._clip.texts(likeness.prompts(phrase)) for phrase in job.phrases}
-        if job.only is None or self._detector is None:
-            return Perceived(self._detect(job), vectors)
-        # Sentences that run side by side ask about the same image in turn.
-        if self._last is None or self._last[0] is not job.image:
-            self._last = job.image, self._detect(job)
-        return Perceived(self._fitting(self._last[1], job.only), vectors)
+        if isinstance(job, TextJob):
+            return {phrase: self._clip.texts(likeness.prompts(phrase)) for phrase in job.phrases}
+        return self._detect(job)
 
     def _detect(self, job: DetectionJob) -> Detections:
         ring = Ring.of(job.image, wraps=self._settings.camera.wraps)
@@ -57,7 +48,7 @@ class Perception:
         if self._detector:
             boxes, scores = self._detector.detect(pixels, job.threshold)
         else:
-            boxes = ring.normalise(self._lvlm.ground([job.image], job.only or "people")[0])
+            boxes = ring.normalise(self._lvlm.ground([job.image], job.sentence or "people")[0])
             scores = np.ones(len(boxes))
         found = Detections(boxes, scores).only(areas(boxes) >= 1)
 
@@ -81,6 +72,25 @@ class Perception:
             encoded = self._lvlm.embed([pixels.ring.crop(image, box) for box in both])
         fused = encoded[: len(boxes)] + settings.weight * encoded[len(boxes) :]
         return np.asarray(fused / np.linalg.norm(fused, axis=1, keepdims=True))
+
+
+class Selection(Perception):
+    """Gives only the people who fit a job's sentence: whom the LVLM boxes, or whom CLIP picks."""
+
+    def __init__(self, settings: Settings) -> None:
+        if settings.detector.model != "lvlm" and settings.appearance.encoder != "clip":
+            raise OrmotError("choosing among a detector's boxes needs appearance.encoder: clip")
+        super().__init__(settings)
+        self._last: tuple[Image, Detections] | None = None
+        self._contrasts: dict[str, Floats] = {}
+
+    def _detect(self, job: DetectionJob) -> Detections:
+        if self._detector is None:
+            return super()._detect(job)
+        # Sentences that run side by side ask about the same image in turn.
+        if self._last is None or self._last[0] is not job.image:
+            self._last = job.image, super()._detect(job)
+        return self._fitting(self._last[1], job.sentence)
 
     def _fitting(self, found: Detections, sentence: str) -> Detections:
         """Choose as the per-frame baseline does: CLIP's softmax against "a person" is over 0.9."""

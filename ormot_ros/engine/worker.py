@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import logging
+import math
 import multiprocessing
 import os
 import pkgutil
@@ -70,10 +71,15 @@ class Worker:
         return self._phase == "serving" and not self._request and time.monotonic() >= self._resume_s
 
     def submit(self, request: Request[Any, Any]) -> None:
-        """Start a job. Its reply is accepted during a later `poll`, or never."""
-        self._request, self._sent_s = request, time.monotonic()
-        with contextlib.suppress(OSError):  # The next poll finds that the process has died.
-            self._channel.send(request.job)
+        """Take a job. Its reply is accepted during a later `poll`, or never."""
+        self._request, self._sent_s = request, math.inf
+
+    def send(self) -> None:
+        """Start the job that was submitted. Copying an image would have held its frame up."""
+        if self._request and self._sent_s == math.inf:
+            self._sent_s = time.monotonic()
+            with contextlib.suppress(OSError):  # The next poll finds that the process has died.
+                self._channel.send(self._request.job)
 
     def poll(self) -> None:
         """Take a reply if there is one, and look after the process."""
@@ -104,7 +110,7 @@ class Worker:
     def close(self) -> None:
         """End the process for good."""
         self._end()
-        self._resume_s = float("inf")
+        self._resume_s = math.inf
         self._process.join(1)
 
     def _start(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from ormot_ros.engine.offline import OfflineEngine
+from ormot_ros.api import Tracker
 from ormot_ros.errors import OrmotError
 from ormot_ros.evaluation.annotations import Annotation, Tracks
 from ormot_ros.evaluation.scenes import Scene
@@ -27,7 +27,7 @@ def track_annotations(
             read(annotation.description)
         except OrmotError as error:
             raise OrmotError(f"{annotation.path}: {error}") from error
-    engine, store = OfflineEngine(settings), Store(cache, settings)
+    tracker, store = Tracker(settings=settings), Store(cache, settings)
     for number, scene in enumerate(scenes.values(), start=1):
         own = [annotation for annotation in annotations if annotation.scene == scene.name]
         footage = footage_digest(scene.source.path, scene.source.rate_hz, scene.topic)
@@ -40,20 +40,23 @@ def track_annotations(
         if settings.detector.model == "lvlm":
             # Such sentences share no work and take an hour each, so each is kept as it ends.
             for done, (text, path) in enumerate(waiting.items()):
-                _run(engine, scene, {text: path}, f"sentence {done + 1} of {len(waiting)}")
+                _run(tracker, scene, {text: path}, f"sentence {done + 1} of {len(waiting)}")
         elif waiting:
-            _run(engine, scene, waiting, "tracking")
+            _run(tracker, scene, waiting, "tracking")
         for annotation in own:
             kept = read_jsonl(paths[annotation.description])
             yield annotation, {row.frame: {one.id: one.bbox for one in row.tracks} for row in kept}
 
 
-def _run(engine: OfflineEngine, scene: Scene, paths: Mapping[str, Path], task: str) -> None:
+def _run(tracker: Tracker, scene: Scene, paths: Mapping[str, Path], task: str) -> None:
     with ExitStack() as stack:
         files = [
             stack.enter_context(stack.enter_context(replacing(path)).open("w", encoding="utf-8"))
             for path in paths.values()
         ]
-        for result in engine.run(scene.frames(task), list(paths)):
+        tracker.describe(list(paths))
+        tracker.reset()
+        for frame in scene.frames(task):
+            result = tracker.update(frame.image, frame.stamp_s, pose=frame.pose, index=frame.index)
             for file, row in zip(files, rows(result), strict=True):
                 file.write(row.json())

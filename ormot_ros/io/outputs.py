@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ormot_ros.errors import OrmotError
@@ -20,17 +21,33 @@ _VIDEO_WIDTH = 3840  # Browsers' hardware decoders stop at about this.
 _log = logging.getLogger(__name__)
 
 
+@dataclass
+class Tally:
+    """Whom one sentence has meant so far, and in how many frames."""
+
+    ids: set[int] = field(default_factory=set)
+    frames: int = 0
+
+
 class RunFolder:
     """Writes a run into a subfolder `unfinished-*`, whose files move up when the run ends.
 
     A run that ends early keeps its finished frames, but never in place of an earlier result.
     """
 
-    def __init__(self, folder: Path, *, video_rate_hz: float | None, wraps: bool = True) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        video_rate_hz: float | None,
+        wraps: bool = True,
+        everyone: bool = False,
+    ) -> None:
         self.folder = folder
         self.count = 0
         """How many frames have been written."""
-        self._wraps = wraps
+        self.tallies: dict[str, Tally] = {}
+        self._wraps, self._everyone = wraps, everyone
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._staging = Path(tempfile.mkdtemp(prefix="unfinished-", dir=folder))
@@ -72,10 +89,13 @@ class RunFolder:
             self._writing.result()
 
     def _write(self, image: Image, result: Result) -> None:
-        written = rows(result)
+        written = rows(result, everyone=self._everyone)
         self._append(JSONL_NAME, "".join(row.json() for row in written))
         for row in written:
             self._append(mot_name(row.description), row.mot())
+            tally = self.tallies.setdefault(row.description, Tally())
+            tally.ids.update(track.id for track in row.tracks)
+            tally.frames += bool(row.tracks)
         if self._video:
             people, answers = result.people, result.answers
             self._video.write(

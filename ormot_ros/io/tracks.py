@@ -5,12 +5,12 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.result import Box, Result
+from ormot_ros.result import Answer, Box, Person, Result
 
 JSONL_NAME = "tracks.jsonl"
 _T = TypeVar("_T")
@@ -18,11 +18,14 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class TrackBox:
-    """One referred person in one frame. The score is the belief."""
+    """One person in one frame. The score is the belief, and what is not known is None."""
 
     id: int
     bbox: Box
     score: float
+    bearing_rad: float | None = None
+    range_m: float | None = None
+    velocity_m_s: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,12 @@ class Row:
     stamp: float
     description: str
     tracks: tuple[TrackBox, ...]
+    state: str | None = None
+    others: tuple[TrackBox, ...] | None = None
 
     def json(self) -> str:
         """Give the line of tracks.jsonl, with its newline."""
-        return json.dumps({**vars(self), "tracks": list(map(vars, self.tracks))}) + "\n"
+        return json.dumps(self, default=_known) + "\n"
 
     def mot(self) -> str:
         """Give a line of MOTChallenge text for each track. That format counts frames from 1."""
@@ -48,20 +53,9 @@ class Row:
         return "".join(lines)
 
 
-def rows(result: Result) -> list[Row]:
+def rows(result: Result, *, everyone: bool = False) -> list[Row]:
     """Give a row for each sentence, rounded as it will be written."""
-    return [
-        Row(
-            int(result.index),
-            round(float(result.stamp_s), 6),
-            answer.description,
-            tuple(
-                TrackBox(int(one.id), _rounded(one.box), round(float(answer.beliefs[one.id]), 4))
-                for one in answer.referred
-            ),
-        )
-        for answer in result.answers
-    ]
+    return [_row_of(result, answer, everyone) for answer in result.answers]
 
 
 def mot_name(description: str) -> str:
@@ -89,6 +83,37 @@ def read_mot(path: Path, *, first_frame: int = 1) -> dict[int, list[TrackBox]]:
     return frames
 
 
+def _row_of(result: Result, answer: Answer, everyone: bool) -> Row:
+    chosen = {person.id for person in answer.referred}
+    # In the paper's loop, a sentence has no belief about another's people.
+    others = (one for one in result.people if one.id in answer.beliefs and one.id not in chosen)
+    return Row(
+        int(result.index),
+        round(float(result.stamp_s), 6),
+        answer.description,
+        tuple(_track_of(person, answer) for person in answer.referred),
+        answer.state.value,
+        tuple(_track_of(person, answer) for person in others) if everyone else None,
+    )
+
+
+def _track_of(person: Person, answer: Answer) -> TrackBox:
+    where = person.location
+    velocity = where.velocity_m_s
+    return TrackBox(
+        int(person.id),
+        _rounded(person.box),
+        round(float(answer.beliefs[person.id]), 4),
+        round(where.bearing_rad, 4),
+        where.range_m and round(where.range_m, 3),
+        velocity and (round(velocity[0], 3), round(velocity[1], 3)),
+    )
+
+
+def _known(record: Row | TrackBox) -> dict[str, object]:
+    return {key: value for key, value in vars(record).items() if value is not None}
+
+
 def _rounded(box: Box) -> Box:
     x1, y1, x2, y2 = (round(float(value), 2) for value in box)
     # Rounding up to a whole pixel could put x1 on the image's width, which no box may have.
@@ -109,8 +134,15 @@ def _parsed(path: Path, parse: Callable[[str], _T], expected: str) -> Iterator[_
 
 def _row(line: str) -> Row:
     row = json.loads(line)
-    tracks = tuple(TrackBox(one["id"], tuple(one["bbox"]), one["score"]) for one in row["tracks"])
-    return Row(row["frame"], row["stamp"], row["description"], tracks)
+    tracks = tuple(map(_json_track, row["tracks"]))
+    others = tuple(map(_json_track, row["others"])) if "others" in row else None
+    return Row(row["frame"], row["stamp"], row["description"], tracks, row.get("state"), others)
+
+
+def _json_track(entry: dict[str, Any]) -> TrackBox:
+    values = {one.name: entry[one.name] for one in fields(TrackBox) if one.name in entry}
+    tuples = {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+    return TrackBox(**values | tuples)
 
 
 def _mot_track(line: str) -> tuple[int, TrackBox]:

@@ -35,10 +35,9 @@ def belief(phrase: str, clip: Floats | None, lvlm: Floats) -> float:
     """Multiply the probabilities of the parts, and shift that by how the whole phrase fits.
 
     `clip` has two rows of log-odds, the person's and the crowd's, and `lvlm` one.
-    A capable LVLM is asked only the whole phrase, which leaves the other claims NaN, and is taken
-    at its word.
+    Without `clip`, the LVLM is taken at its word on the whole phrase.
     """
-    if clip is None or not is_itemised(lvlm):
+    if clip is None:
         return float(expit(lvlm[0]))
     weights = (_WEIGHTS[claim.kind] for claim in split(phrase))
     odds = [
@@ -46,11 +45,6 @@ def belief(phrase: str, clip: Floats | None, lvlm: Floats) -> float:
         for w, own, usual, said in zip(weights, *clip, lvlm, strict=True)
     ]
     return float(expit(odds[0] + logit(math.prod(expit(odds[1:])) * _CERTAIN)))
-
-
-def is_itemised(lvlm: Floats) -> bool:
-    """Tell whether the LVLM was asked about each claim, as only a small one is."""
-    return not np.isnan(lvlm).any()
 
 
 def promise(phrase: str, clip: Floats) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from ormot_ros.frame import Floats
 from ormot_ros.language.query import Query
 from ormot_ros.scoring import likeness
-from ormot_ros.scoring.belief import belief, is_itemised, promise
+from ormot_ros.scoring.belief import belief, promise
 from ormot_ros.scoring.claims import split
 from ormot_ros.scoring.memory import Memory, View
 from ormot_ros.scoring.observation import Measurement, Observation, Pooled, pool
@@ -85,7 +85,7 @@ class Evidence:
         trusted = [each for each in self._measurements if each.observation.stamp_s >= oldest_s]
         verdict = pool(trusted, colour, stamp_s)
         clip = {}
-        wants_clip = not verdict or is_itemised(verdict.values)
+        wants_clip = not verdict or context.is_lvlm_small
         if wants_clip and context.crowd is not None and (seen := pool(features, colour, stamp_s)):
             both = np.stack([seen.values, context.crowd])
             clip = {look: likeness.log_odds(look, both, v) for look, v in context.vectors.items()}
@@ -113,5 +113,6 @@ class Evidence:
 
 
 def _by_phrase(phrases: Sequence[str], log_odds: Floats) -> dict[str, Floats]:
-    starts = np.cumsum([len(split(phrase)) for phrase in phrases])[:-1]
+    is_whole = len(log_odds) == len(phrases)
+    starts = np.cumsum([1 if is_whole else len(split(phrase)) for phrase in phrases])[:-1]
     return dict(zip(phrases, np.split(log_odds, starts), strict=True))

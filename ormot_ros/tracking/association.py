@@ -1,8 +1,9 @@
 """Which detection belongs to which track: Hungarian matching on motion and appearance."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,21 +43,32 @@ class Assignment:
     fresh: Rows
 
 
-class Association(Protocol):
-    """A way to match. `memory` is the share of a new look in a track's running appearance."""
+class Association(ABC):
+    """A way to match detections to tracks."""
 
-    memory: float
+    memory = 0.2
+    """The share of a new look in a track's running appearance."""
+    newborn_age_s: float | None = None
+    """How long a track with few detections lives unseen, if not as long as any other."""
+    follows_turns = False
+    """Whether it wants the camera's turn worked out from the boxes, where nothing else tells it."""
 
+    @abstractmethod
     def assign(
         self, tracks: Sequence[Track], motion: KalmanState, found: Detections, threshold: float
     ) -> Assignment:
         """Match, and start tracks from what is left, if it scores `threshold` or more."""
 
+    def settled(self, motion: KalmanState, rows: Rows, boxes: Floats) -> KalmanState:
+        """Give the tracks' final state, once those in `rows` have been updated with `boxes`."""
+        return motion
 
-class RingAssociation:
+
+class RingAssociation(Association):
     """Weighs where a track should be by now, its size, its colours and its CLIP feature."""
 
-    memory = 0.2
+    newborn_age_s = 0.5
+    follows_turns = True
 
     def __init__(self, ring: Ring) -> None:
         self._ring = ring
@@ -92,7 +104,7 @@ class RingAssociation:
         return np.asarray(place + shape + _OVERLAP_WEIGHT * self._ring.iou(motion.boxes, boxes))
 
 
-class AppearanceAssociation:
+class AppearanceAssociation(Association):
     """The paper's equations 7 and 8: cosine similarity to a track's last feature, and no gate."""
 
     memory = 1.0
@@ -106,6 +118,12 @@ class AppearanceAssociation:
         rows, columns = linear_sum_assignment(1 - np.nan_to_num(similarity))
         fresh = np.setdiff1d(np.flatnonzero(found.scores >= threshold), columns)
         return Assignment(rows, columns, fresh)
+
+    def settled(self, motion: KalmanState, rows: Rows, boxes: Floats) -> KalmanState:
+        """Give the detections themselves, since the paper has no motion filter."""
+        everyone = motion.boxes
+        everyone[rows] = boxes
+        return KalmanState.start(everyone)
 
 
 def _by_standing(tracks: Sequence[Track]) -> Floats:

@@ -6,15 +6,13 @@ import numpy as np
 import supervision
 from trackers import OCSORTTracker
 
-from ormot_ros.tracking.association import Assignment
+from ormot_ros.tracking.association import Assignment, Association
 from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.track import Detections, Track
 
 
-class OcSortAssociation:
+class OcSortAssociation(Association):
     """OC-SORT with its own defaults. It knows nothing of the seam, and counts detector passes."""
-
-    memory = 0.2
 
     def __init__(self) -> None:
         self._library = OCSORTTracker()

@@ -18,7 +18,6 @@ from ormot_ros.tracking.track import Detections, Track, blend
 
 _MOST_REPLAYED_STEPS = 6
 _HITS_TO_COAST = 5
-_NEWBORN_AGE_S = 0.5
 _HIDDEN_DOUBT = 2.0
 _CLEAR_SHARE = 0.3
 _TURN_MEMORY_S = 0.5
@@ -97,7 +96,7 @@ class RingTracker:
         """Match detections to the tracks as they stood then, and carry the outcome to now."""
         hold, self._hold = self._hold or _Hold(self._now, self._motion), None
         self._now, self._motion = hold.step, hold.motion
-        if self._is_blind and self.settings.association == "ring":
+        if self._is_blind and self._association.follows_turns:
             self._follow_turn(found.boxes)
         matches = self._match(found, threshold)
         stride = math.ceil(len(hold.since) / _MOST_REPLAYED_STEPS) or 1
@@ -166,11 +165,9 @@ class RingTracker:
         keep = np.array([self._lives(track) for track in self.tracks], bool)
         self.tracks = [*itertools.compress(self.tracks, keep), *born]
         self._motion = self._motion.joined(KalmanState.start(found.boxes[assignment.fresh]), keep)
-        if self.settings.association == "appearance":
-            # The paper has no motion filter: its boxes are the detections themselves.
-            boxes, rows = self._motion.boxes, [self.tracks.index(one) for one in matched + born]
-            boxes[rows] = found.boxes[taken]
-            self._motion = KalmanState.start(boxes)
+        rows = {track: row for row, track in enumerate(self.tracks)}
+        seen = np.array([rows[match.track] for match in matches], np.intp)
+        self._motion = self._association.settled(self._motion, seen, found.boxes[taken])
         return matches
 
     def _remember(self, match: Match, found: Detections) -> None:
@@ -184,8 +181,9 @@ class RingTracker:
             track.feature = blend(track.feature, found.features[match.row], share)
 
     def _lives(self, track: Track) -> bool:
-        doubtful = track.hits < _HITS_TO_COAST and self.settings.association == "ring"
-        lifetime_s = _NEWBORN_AGE_S if doubtful else self.settings.max_age_s
+        lifetime_s, newborn_age_s = self.settings.max_age_s, self._association.newborn_age_s
+        if track.hits < _HITS_TO_COAST and newborn_age_s:
+            lifetime_s = newborn_age_s
         return self._detected_s - track.seen_s <= lifetime_s
 
     def _place(self) -> None:

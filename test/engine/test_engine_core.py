@@ -5,14 +5,13 @@ import pytest
 
 from ormot_ros.engine.choice import choose
 from ormot_ros.engine.core import Engine
-from ormot_ros.engine.jobs import Perceived
+from ormot_ros.engine.jobs import DetectionJob, TextJob, Verdicts
 from ormot_ros.engine.throttle import Throttle
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.language.reader import read
 from ormot_ros.result import State
-from ormot_ros.scoring.claims import split
 from ormot_ros.scoring.evidence import Context, Evidence
 from ormot_ros.scoring.likeness import prompts
 from ormot_ros.scoring.memory import Memory
@@ -30,8 +29,8 @@ class Stage:
     """Steps an engine. Its LVLM says Yes when the crop holds the paint that the phrase names."""
 
     def __init__(self, sentence, **changes):
-        self.engine = Engine(Settings().changed(changes))
-        self.engine.describe([read(sentence)])
+        self.engine = Engine(Settings().changed(changes), self, self)
+        self.engine.ask(0, read(sentence))
         self.stamp_s, self.calls, self.unanswered = 0.0, 0, []
 
     def play(self, people, seconds, *, scenery=None, lvlm=True):
@@ -41,33 +40,37 @@ class Stage:
         for column, paint in people.items():
             image[40:160, column : column + 40] = PAINTS[paint]
         boxes = RING.normalise([[x, 40, x + 40, 160] for x in people])
-        found = Detections(boxes, np.ones(len(boxes)), signatures(image, RING, boxes))
+        self.lvlm = lvlm
+        self.found = Detections(boxes, np.ones(len(boxes)), signatures(image, RING, boxes))
         for _ in range(max(1, round(seconds * 10))):
             self.stamp_s += 0.1
-            self.engine.advance(Frame(0, self.stamp_s, image))
-            if request := self.engine.detection():
-                vectors = {phrase: np.zeros((1, 1)) for phrase in request.job.phrases}
-                request.accept(Perceived(found, vectors))
-            everyone = self.engine.survey()
-            self.unanswered += self.engine.inquiries()
-            if lvlm:
-                self.answer()
-            [answer] = self.engine.result(everyone).answers
+            [answer] = self.engine.step(Frame(0, self.stamp_s, image)).answers
         return answer
+
+    def is_free(self):
+        return True
+
+    def submit(self, request):
+        if isinstance(request.job, DetectionJob):
+            request.accept(self.found)
+        elif isinstance(request.job, TextJob):
+            request.accept({phrase: np.zeros((1, 1)) for phrase in request.job.phrases})
+        else:
+            self.unanswered.append(request)
+            if self.lvlm:
+                self.answer()
 
     def answer(self):
         while self.unanswered:
-            inquiry = self.unanswered.pop()
+            request = self.unanswered.pop()
             self.calls += 1
-            inquiry.accept(np.array([verdict(c, inquiry.job.phrases) for c in inquiry.job.crops]))
+            rows = [[verdict(c, text) for text in request.job.phrases] for c in request.job.crops]
+            request.accept(Verdicts(np.array(rows)))
 
 
-def verdict(crop, phrases):
-    row = []
-    for phrase in phrases:
-        shown = any((crop == v).all(axis=2).any() for k, v in PAINTS.items() if k in phrase)
-        row += [4.0 if shown else -4.0] + [np.nan] * (len(split(phrase)) - 1)
-    return row
+def verdict(crop, phrase):
+    shown = any((crop == v).all(axis=2).any() for k, v in PAINTS.items() if k in phrase)
+    return 4.0 if shown else -4.0
 
 
 def ids(answer):
@@ -101,7 +104,7 @@ def test_nobody_is_published_before_the_lvlm_has_looked():
 def test_a_late_answer_to_an_old_sentence_is_dropped_and_ids_stay():
     stage = Stage("the person in a red coat")
     stage.play(PAIR, 1, lvlm=False)
-    stage.engine.describe([read("the person in a blue coat")])
+    stage.engine.ask(0, read("the person in a blue coat"))
     stage.answer()
     assert ids(stage.play(PAIR, 0, lvlm=False)) == []
     assert ids(stage.play(PAIR, 1)) == [2]
@@ -153,7 +156,7 @@ def test_steps_are_judged_with_their_surroundings_and_in_order(places, expected)
 
 def test_an_oversized_frame_is_refused():
     with pytest.raises(OrmotError, match="7680"):
-        Engine(Settings()).advance(Frame(0, 0.0, np.zeros((10, 8000, 3), np.uint8)))
+        Stage("").engine.step(Frame(0, 0.0, np.zeros((10, 8000, 3), np.uint8)))
 
 
 def test_a_follower_keeps_to_one_person_until_another_is_clearly_better():

@@ -27,6 +27,7 @@ def echo(worker, job):
     replies = []
     poll_until(worker, worker.is_free)
     worker.submit(Request(job, replies.append))
+    worker.send()
     poll_until(worker, lambda: replies or worker.status().state == "down")
     return replies
 
@@ -51,6 +52,7 @@ def test_a_fault_is_reported_and_work_resumes(fault, cause, restarts):
         poll_until(worker, worker.is_free)
         replies = []
         worker.submit(Request("fine", replies.append))
+        worker.send()
         poll_until(worker, lambda: replies)
         assert (worker.status().state, worker.status().restarts) == ("ready", restarts)
 

@@ -21,16 +21,20 @@ def passes(monkeypatch):
         def __init__(self, settings):
             pass
 
-        def run(self, frames, descriptions):
+        def describe(self, descriptions):
             Engine.made.append(descriptions)
-            for frame in frames:
-                if len(Engine.made) - 1 == Engine.interrupt_after and frame.index == 3:
-                    raise KeyboardInterrupt
-                people = (Person(1, walkers()[frame.index][3], Location(0, 0)),)
-                answers = (Answer(d, 0, State.TRACKING, people, {1: 1.0}) for d in descriptions)
-                yield Result(frame.index, frame.stamp_s, people, tuple(answers))
 
-    monkeypatch.setattr(runs, "OfflineEngine", Engine)
+        def reset(self):
+            pass
+
+        def update(self, image, stamp_s, *, pose, index):
+            if len(Engine.made) - 1 == Engine.interrupt_after and index == 3:
+                raise KeyboardInterrupt
+            people = (Person(1, walkers()[index][3], Location(0, 0)),)
+            answers = (Answer(d, 0, State.TRACKING, people, {1: 1.0}) for d in Engine.made[-1])
+            return Result(index, stamp_s, people, tuple(answers))
+
+    monkeypatch.setattr(runs, "Tracker", Engine)
     return Engine
 
 

@@ -57,7 +57,8 @@ def test_the_two_formats():
         "frame": 0,
         "stamp": 0.0,
         "description": "the red coat",
-        "tracks": [{"id": 3, "bbox": [580, 50, 640, 150], "score": 0.93}],
+        "tracks": [{"id": 3, "bbox": [580, 50, 640, 150], "score": 0.93, "bearing_rad": 0}],
+        "state": "tracking",
     }
     assert row.mot() == "1,3,580.00,50.00,60.00,100.00,0.9300,-1,-1,-1\n"
 

@@ -68,4 +68,4 @@ def test_a_full_gpu_is_reported_and_survived(tmp_path):
     job = DetectionJob(noise(480, 3760), 0.98, as_boxes([]))
     with full_gpu(), pytest.raises(OrmotError, match="the GPU ran out of memory"):
         perception(job)
-    assert len(perception(job).detections) == 6 * PEOPLE_PER_TILE
+    assert len(perception(job)) == 6 * PEOPLE_PER_TILE

@@ -53,8 +53,8 @@ class Snapshot:
         return np.asarray(cv2.resize(self.frame.image, None, fx=self.scale, fy=self.scale))
 
 
-class Scene:
-    """An unbroken run of frames of one size."""
+class World:
+    """The people in an unbroken run of frames of one size."""
 
     def __init__(self, settings: Settings, frame: Frame, ids: Iterator[int]) -> None:
         self.ring = Ring.of(frame.image, wraps=settings.camera.wraps)
@@ -94,7 +94,7 @@ class Scene:
         last_s = self._started_s if self._detected_s is None else self._detected_s
         return self.now.frame.stamp_s - last_s > self._settings.tracking.stale_s
 
-    def advance(self, frame: Frame) -> None:
+    def predict(self, frame: Frame) -> None:
         """Carry everyone to a new frame."""
         self.now = Snapshot(frame, self.now.scale)
         grey = Grey.of(frame.image, self.ring)
@@ -116,7 +116,7 @@ class Scene:
         threshold = min(detector.weak_threshold, detector.threshold)
         return DetectionJob(self.now.image, threshold, known * self.now.scale)
 
-    def correct(self, found: Detections) -> None:
+    def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
         assert self._held
         seen = self._held.frame
@@ -126,7 +126,7 @@ class Scene:
         self.identities = {track.id: self.identities[track.id] for track in self._tracker.tracks}
         self._detected_s = seen.stamp_s
 
-    def survey(self) -> tuple[Person, ...]:
+    def locate(self) -> tuple[Person, ...]:
         """Note who is in view in this frame, and where. Call it once a frame."""
         self.visible = [self.identities[track.id] for track in self._tracker.visible()]
         people = []

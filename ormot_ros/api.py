@@ -1,0 +1,86 @@
+"""The Python API. It imports what is heavy only when a tracker is made."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ormot_ros.errors import OrmotError
+from ormot_ros.result import Result
+from ormot_ros.settings import Settings
+
+if TYPE_CHECKING:
+    from ormot_ros.frame import Image
+    from ormot_ros.language.query import Query
+
+
+class Tracker:
+    """Tracks the people whom one or more sentences mean, one `update` a frame.
+
+    `profile` is a profile's name or a parameter file, and `settings` go over it by dotted name.
+    The models load when they are first needed.
+    """
+
+    def __init__(
+        self,
+        description: str | Sequence[str] = "",
+        *,
+        profile: str = "auto",
+        settings: Mapping[str, object] | Settings | None = None,
+    ) -> None:
+        from ormot_ros.engine.offline import OfflineEngine
+        from ormot_ros.settings import profiles
+
+        if not isinstance(settings, Settings | Mapping | None):
+            raise OrmotError(f"settings must map dotted names to values, not {settings!r:.60}")
+        if not isinstance(settings, Settings):
+            settings = profiles.load(str(profile), changes=settings)
+        self.settings = settings
+        self._models = OfflineEngine(settings)
+        self._queries: list[Query] = []
+        self.reset()
+        self.describe(description)
+
+    @property
+    def readings(self) -> list[str]:
+        """How each sentence was read."""
+        return [query.reading for query in self._queries]
+
+    def describe(self, description: str | Sequence[str]) -> None:
+        """Change the sentences. Ids stay, and so do the old sentences if a new one is refused."""
+        from ormot_ros.engine.offline import read_all
+
+        queries = read_all(description)
+        for key, query in enumerate(queries):
+            self._engine.ask(key, query)
+        for key in range(len(queries), len(self._queries)):
+            self._engine.drop(key)
+        self._queries = queries
+
+    def update(
+        self,
+        image: "Image",
+        stamp_s: float,
+        *,
+        pose: Sequence[float] | None = None,
+        index: int | None = None,
+    ) -> Result:
+        """Answer one frame: a BGR array, its time, and the robot's x, y and yaw if they are known.
+
+        Frames may be left out, since all motion goes by the stamps. `index` is the number that the
+        result carries, by default the one after the last.
+        """
+        from ormot_ros.frame import Frame
+
+        frame = Frame.checked(self._index if index is None else index, stamp_s, image, pose)
+        if frame.stamp_s == self._stamp_s:
+            raise OrmotError(f"stamp_s is {stamp_s:g} again; give each frame its time in seconds")
+        result = self._engine.step(frame)
+        self._index, self._stamp_s = frame.index + 1, frame.stamp_s
+        return result
+
+    def reset(self) -> None:
+        """Forget everyone, for other footage. The sentences and the loaded models stay."""
+        self._engine = self._models.start()
+        self._index = 0
+        self._stamp_s: float | None = None
+        for key, query in enumerate(self._queries):
+            self._engine.ask(key, query)
