@@ -12,12 +12,11 @@ from ormot_ros.msg import People
 
 from benchmarks.probe import Probe, raw, referred, stamp_ns
 from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotations
-from ormot_ros.evaluation.metrics import Score, score
+from ormot_ros.evaluation.metrics import SAME_PERSON_IOU, Score, score, without_ignored
 from ormot_ros.frame import Frame, Image
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.io.sources import open_source
 
-SAME_PERSON_IOU = 0.5
 TRIAL_S = 7.0
 IN_VIEW_BEFORE_S = 2.0
 
@@ -42,7 +41,9 @@ class Playback:
     def score(self, annotation: Annotation, found: Tracks) -> Score:
         """Score the frames in `found`, which must hold the empty ones too."""
         ring = Ring.of(next(self.frames()).image)
-        return score(annotation.tracks, found, ring, found.keys())
+        return score(
+            annotation.tracks, without_ignored(annotation, found, ring), ring, found.keys()
+        )
 
 
 def read_scenes(data: Path, limit: int | None = None) -> list[Playback]:

@@ -4,6 +4,8 @@
     detector:
       model: Roboflow/rf-detr-small
       rate_hz: 30.0
+    appearance:
+      crops_per_megapixel: 100.0
     grounding:
       mode: ground
       rate_hz: 1.0

@@ -9,6 +9,7 @@
       rate_hz: 1000.0
       megapixels: 8.0
     appearance:
+      model: timm/vit_base_patch32_clip_224.openai
       margin: 1.2
       weight: 0.5
       upright: false

@@ -14,6 +14,7 @@ Image: TypeAlias = NDArray[np.uint8]
 """Rows, columns and three channels in OpenCV's order: blue, green, red."""
 
 Floats: TypeAlias = NDArray[np.float64]
+Rows: TypeAlias = NDArray[np.intp]
 
 
 class Pose(NamedTuple):

@@ -14,15 +14,16 @@ def run(arguments: argparse.Namespace) -> None:
     """Fetch all the weights, and load the small models, which converts them once."""
     settings = settings_from(arguments)
 
-    from ormot_ros.models.clip import Clip
     from ormot_ros.models.detector import Detector
+    from ormot_ros.models.loading import load_encoder, load_vectors
     from ormot_ros.models.lvlm.loading import download_lvlm, load_small_lvlm
     from ormot_ros.models.runtime import Runtime
+    from ormot_ros.scoring.bank import BANK
 
     runtime = Runtime.choose(settings.compute)
     download_lvlm(settings)
     load_small_lvlm(settings)
     if settings.detector.model != "lvlm":
         Detector(settings.detector, runtime)
-    Clip(settings.appearance, runtime)
+    load_vectors(load_encoder(settings.appearance, runtime), BANK)
     print("The models are ready, and need no network from now on.")

@@ -4,13 +4,14 @@ import itertools
 from collections.abc import Hashable, Iterator
 
 from ormot_ros.engine.choice import choose
-from ormot_ros.engine.jobs import Request, Runner
+from ormot_ros.engine.jobs import Request, Runner, together
 from ormot_ros.engine.search import Search
 from ormot_ros.engine.world import World
 from ormot_ros.frame import Frame
 from ormot_ros.io.limits import check_size
 from ormot_ros.language.query import Query
 from ormot_ros.result import Answer, Person, Result, State
+from ormot_ros.scoring.scorers import Scorers
 from ormot_ros.settings import Settings
 
 
@@ -25,8 +26,10 @@ class Engine:
         self._settings = settings
         self._perception, self._language = perception, language
         self._ids: Iterator[int] = itertools.count(1)
-        self._world: World | None = None
-        self._searches: dict[Hashable, Search] = {}
+        self._scorers = Scorers(settings.grounding.weights)
+        self.world: World | None = None
+        self._crops_next = False
+        self.searches: dict[Hashable, Search] = {}
 
     def step(self, frame: Frame) -> Result:
         """Answer a frame, with one answer for each sentence in the order of their keys."""
@@ -35,57 +38,68 @@ class Engine:
         self._detect(world)
         people = world.locate()
         self._judge(world)
-        answers = tuple(self._answer(world, each, people) for each in self._searches.values())
+        answers = tuple(self._answer(world, each, people) for each in self.searches.values())
         return Result(frame.index, frame.stamp_s, people, answers)
 
     def dispatch(self) -> None:
         """Give work to models that have come free since the last frame."""
-        if self._world:
-            self._detect(self._world)
-            self._judge(self._world)
+        if self.world:
+            self._detect(self.world)
+            self._judge(self.world)
 
     def ask(self, key: Hashable, query: Query) -> None:
         """Search for a sentence, in place of any that has the same key. Ids and views stay."""
-        self._searches[key] = Search(query)
+        self.searches[key] = Search(query, self._scorers)
 
     def drop(self, key: Hashable) -> None:
         """Stop searching for a sentence."""
-        del self._searches[key]
+        del self.searches[key]
 
     def configure(self, settings: Settings) -> None:
         """Take new rates and thresholds."""
         self._settings = settings
-        if self._world:
-            self._world.configure(settings)
+        if self.world:
+            self.world.configure(settings)
 
     def reset(self) -> None:
         """Forget everyone. Their ids are never used again."""
-        self._world = None
-        self._searches = {key: Search(search.query) for key, search in self._searches.items()}
+        self.world = None
+        self.searches = {
+            key: Search(search.query, self._scorers) for key, search in self.searches.items()
+        }
 
     def _world_of(self, frame: Frame) -> World:
         check_size(frame.image.shape[1], frame.image.shape[0])
-        if self._world and not self._world.continues_with(frame):
+        if self.world and not self.world.continues_with(frame):
             self.reset()
-        self._world = self._world or World(self._settings, frame, self._ids)
-        return self._world
+        self.world = self.world or World(self._settings, frame, self._ids)
+        return self.world
 
     def _detect(self, world: World) -> None:
-        """Run the detection clock. A new sentence is encoded first."""
-        for search in self._searches.values():
-            if self._perception.is_free() and (request := search.encoding(self._settings)):
-                self._perception.submit(request)
-        if self._perception.is_free() and (job := world.detection_job()):
-            self._perception.submit(Request(job, world.update))
+        """Run the detection clock. A new sentence goes first, and views for steps take turns."""
+        runner, searches = self._perception, self.searches.values()
+        for search in searches:
+            if runner.is_free() and (request := search.text_request(self._settings)):
+                runner.submit(request)
+        if self._crops_next and runner.is_free():
+            self._crops_next = False
+            for search in searches:
+                if runner.is_free() and (crops := search.crop_request(world)):
+                    runner.submit(crops)
+        if runner.is_free() and (job := world.detection_job()):
+            self._crops_next = True
+            runner.submit(Request(job, world.update))
 
     def _judge(self, world: World) -> None:
         """Run the language clock: ask about whoever is in doubt, for each sentence that is due."""
-        for search in self._searches.values():
-            if self._language.is_free() and (request := search.judging(world, self._settings)):
-                self._language.submit(request)
+        if self._language.is_free():
+            wanted = (search.language_request(world) for search in self.searches.values())
+            if requests := [request for request in wanted if request]:
+                self._language.submit(together(requests))
 
     def _beliefs(self, world: World, search: Search) -> tuple[list[float], bool]:
-        return search.beliefs(world, self._settings.grounding)
+        subjects = search.subjects(world)
+        return search.query.score(subjects).tolist(), not all(map(search.is_judged, subjects))
 
     def _answer(self, world: World, search: Search, people: tuple[Person, ...]) -> Answer:
         settings, by_id = self._settings, {person.id: person for person in people}

@@ -1,10 +1,11 @@
 """The work that the engine hands to the models, and what comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from ormot_ros.frame import Floats, Image
+from ormot_ros.settings import Settings
 
 _Job = TypeVar("_Job")
 _Reply = TypeVar("_Reply")
@@ -32,21 +33,29 @@ class Runner(Protocol):
 class DetectionJob:
     """Find the people in an image. The reply is their `Detections`.
 
-    `known` are the boxes of people whose feature is still fresh. With a `sentence`, the job wants
-    only the people who fit it.
+    `known` are the boxes of tracked people, and `needs` says how much each wants a new feature,
+    from 0 to 1. With a `sentence`, the job wants only the people who fit it.
     """
 
     image: Image
-    threshold: float
     known: Floats
+    needs: Floats
+    settings: Settings
     sentence: str = ""
 
 
 @dataclass(frozen=True)
 class TextJob:
-    """Encode phrases for comparing with people's features. The reply has each one's vectors."""
+    """Encode phrases for comparing with people's features. The reply is `TextVectors`."""
 
     phrases: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CropJob:
+    """Encode whole crops. The reply has a unit vector for each."""
+
+    crops: tuple[Image, ...]
 
 
 @dataclass(frozen=True)
@@ -68,10 +77,21 @@ class GroundJob:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """Log-odds, a row for each person: a column for each phrase or, if itemised, for each claim."""
+    """The log-odds from the LVLM of that name: a row for each person, a column for each phrase."""
 
+    lvlm: str
     log_odds: Floats
-    is_itemised: bool = False
 
 
-LanguageRequest: TypeAlias = Request[VerifyJob | GroundJob, Verdicts]
+LanguageJob: TypeAlias = VerifyJob | GroundJob
+LanguageRequest: TypeAlias = Request[LanguageJob, Verdicts]
+
+
+def together(requests: Sequence[Request[_Job, _Reply]]) -> Request[list[_Job], list[_Reply]]:
+    """Make one request of several, whose replies each go to their own."""
+
+    def accept(replies: list[_Reply]) -> None:
+        for request, reply in zip(requests, replies, strict=True):
+            request.accept(reply)
+
+    return Request([request.job for request in requests], accept)

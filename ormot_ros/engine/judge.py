@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
-from ormot_ros.engine.jobs import GroundJob, Verdicts, VerifyJob
+from ormot_ros.engine.jobs import GroundJob, LanguageJob, Verdicts, VerifyJob
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.models.lvlm.loading import load_lvlm, load_small_lvlm
-from ormot_ros.scoring.claims import split
-from ormot_ros.scoring.examination import examine
 from ormot_ros.scoring.memory import portrait
 from ormot_ros.settings import Settings
 
@@ -21,26 +18,42 @@ _UNBOXED_LOG_ODDS = -2.0
 
 
 class Judge:
-    """Answers both kinds of job. Only a small model is asked about a phrase's parts."""
+    """Does the jobs of several sentences at once, so that they share the work on a crop."""
 
     def __init__(self, settings: Settings) -> None:
         self._wraps = settings.camera.wraps
-        self._small = load_small_lvlm(settings)
-        if not self._small:
-            self._lvlm = load_lvlm(settings)
+        if small := load_small_lvlm(settings):
+            self._verifier, self._question = small, "Is this {}?"
+        else:
+            self._verifier = self._lvlm = load_lvlm(settings)
+            self._question = "Does this picture show {}?"
 
-    def __call__(self, job: VerifyJob | GroundJob) -> Verdicts:
-        """Do one job."""
-        if isinstance(job, GroundJob):
-            return Verdicts(np.stack([self._ground(job, text) for text in job.phrases], axis=1))
-        if not self._small:
-            return Verdicts(self._verify(job.crops, job.phrases))
-        claims = [claim for phrase in job.phrases for claim in split(phrase)]
-        rows = [examine(self._small, crop, claims) for crop in job.crops]
-        return Verdicts(np.array(rows), is_itemised=True)
+    def __call__(self, jobs: Sequence[LanguageJob]) -> list[Verdicts]:
+        """Give each job's verdicts."""
+        said = self._verify_all([job for job in jobs if isinstance(job, VerifyJob)])
+
+        def log_odds(job: LanguageJob) -> Floats:
+            if isinstance(job, GroundJob):
+                return np.stack([self._ground(job, phrase) for phrase in job.phrases], axis=1)
+            return np.array([[said[id(crop)][text] for text in job.phrases] for crop in job.crops])
+
+        return [Verdicts(self._verifier.name, log_odds(job)) for job in jobs]
+
+    def _verify_all(self, jobs: Sequence[VerifyJob]) -> dict[int, dict[str, float]]:
+        """Give the log-odds of each phrase by each crop's `id`. Crops asked alike are one batch."""
+        crops = {id(crop): crop for job in jobs for crop in job.crops}
+        batches: dict[tuple[str, ...], list[int]] = {}
+        for key in crops:
+            asked = (text for job in jobs if key in map(id, job.crops) for text in job.phrases)
+            batches.setdefault(tuple(dict.fromkeys(asked)), []).append(key)
+        return {
+            key: dict(zip(phrases, row, strict=True))
+            for phrases, keys in batches.items()
+            for key, row in zip(keys, self._verify([crops[k] for k in keys], phrases), strict=True)
+        }
 
     def _verify(self, crops: Sequence[Image], phrases: Sequence[str]) -> Floats:
-        return self._lvlm.verify(crops, [f"Does this picture show {text}?" for text in phrases])
+        return self._verifier.verify(crops, [self._question.format(text) for text in phrases])
 
     def _ground(self, job: GroundJob, phrase: str) -> Floats:
         """Let boxes only nominate, because a grounder draws one even when nobody fits."""
@@ -48,9 +61,7 @@ class Judge:
         plan = tiles.plan(ring, aspect=_TILE_ASPECT, overlap=_TILE_OVERLAP)
         drawn = self._lvlm.ground([tile.cut(ring, job.image) for tile in plan], phrase)
         boxes, _ = tiles.stitch(ring, plan, [(each, np.ones(len(each))) for each in drawn])
-        overlap = ring.iou(job.boxes, boxes)
-        rows, columns = linear_sum_assignment(overlap, maximize=True)
-        nominees = rows[overlap[rows, columns] >= _NOMINATION_IOU]
+        nominees, _ = ring.match(job.boxes, boxes, _NOMINATION_IOU)
 
         log_odds = np.full(len(job.boxes), _UNBOXED_LOG_ODDS)
         if len(nominees):

@@ -59,7 +59,7 @@ class _SentenceEngine(Engine):
     """Has one sentence, and no language clock: whoever is detected is meant."""
 
     def _detect(self, world: World) -> None:
-        [query] = (search.query for search in self._searches.values())
+        [query] = (search.query for search in self.searches.values())
         if not query.empty and self._perception.is_free() and (job := world.detection_job()):
             job = replace(job, sentence=self._sentence(query))
             self._perception.submit(Request(job, world.update))

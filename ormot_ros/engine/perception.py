@@ -4,26 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from ormot_ros.engine.jobs import DetectionJob, TextJob
+from ormot_ros.engine.jobs import CropJob, DetectionJob, TextJob
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
-from ormot_ros.geometry.ring import Ring, areas, around, centres, sizes
-from ormot_ros.models.clip import Clip
+from ormot_ros.geometry.ring import Ring, areas, around, as_boxes, centres, sizes
 from ormot_ros.models.detector import Detector
+from ormot_ros.models.loading import load_encoder, load_vectors
 from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.models.pixels import Pixels
 from ormot_ros.models.runtime import Runtime, reporting_a_full_gpu
-from ormot_ros.scoring import likeness
+from ormot_ros.scoring.bank import BANK, caption
+from ormot_ros.scoring.cues import TextVectors
+from ormot_ros.scoring.memory import quality
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
-from ormot_ros.tracking.track import Detections
+from ormot_ros.tracking.track import Detections, occlusion
 
 _KNOWN_IOU = 0.4
+_WORTH_ENCODING = 0.05
+_CLIP_SCALE = 100.0
 _BASELINE_LOG_ODDS = np.log(0.9 / 0.1)
 
 
 class Perception:
-    """The detector and CLIP, or the LVLM where the paper puts it in their place."""
+    """The detector and the encoder, or the LVLM where the paper puts it in their place."""
 
     @reporting_a_full_gpu()
     def __init__(self, settings: Settings) -> None:
@@ -31,32 +35,44 @@ class Perception:
         self._runtime = Runtime.choose(settings.compute)
         by_lvlm = settings.detector.model == "lvlm"
         self._detector = None if by_lvlm else Detector(settings.detector, self._runtime)
-        self._clip = Clip(settings.appearance, self._runtime)
+        self._encoder = load_encoder(settings.appearance, self._runtime)
+        self._prepare()
         if by_lvlm or settings.appearance.encoder == "lvlm":
             self._lvlm = load_lvlm(settings)
 
     @reporting_a_full_gpu()
-    def __call__(self, job: DetectionJob | TextJob) -> Detections | dict[str, Floats]:
+    def __call__(self, job: DetectionJob | TextJob | CropJob) -> Detections | TextVectors | Floats:
         """Do one job."""
         if isinstance(job, TextJob):
-            return {phrase: self._clip.texts(likeness.prompts(phrase)) for phrase in job.phrases}
+            vectors = self._encoder.texts([caption(phrase) for phrase in job.phrases])
+            phrases = dict(zip(job.phrases, vectors, strict=True))
+            return TextVectors(self._encoder.name, phrases, self._bank)
+        if isinstance(job, CropJob):
+            return _unit(np.concatenate([self._whole(crop) for crop in job.crops]))
         return self._detect(job)
+
+    def _prepare(self) -> None:
+        self._bank = load_vectors(self._encoder, BANK)
+
+    def _whole(self, crop: Image) -> Floats:
+        ring = Ring.of(crop, wraps=False)
+        pixels = Pixels(crop, ring, self._runtime.device)
+        return self._encoder.regions(pixels, as_boxes([0, 0, ring.width, ring.height]))
 
     def _detect(self, job: DetectionJob) -> Detections:
         ring = Ring.of(job.image, wraps=self._settings.camera.wraps)
         pixels = Pixels(job.image, ring, self._runtime.device)
         if self._detector:
-            boxes, scores = self._detector.detect(pixels, job.threshold)
+            detector = job.settings.detector
+            least = min(detector.weak_threshold, detector.threshold)
+            boxes, scores = self._detector.detect(pixels, least)
         else:
             boxes = ring.normalise(self._lvlm.ground([job.image], job.sentence or "people")[0])
             scores = np.ones(len(boxes))
         found = Detections(boxes, scores).only(areas(boxes) >= 1)
 
-        wanted = ~(ring.iou(found.boxes, job.known) > _KNOWN_IOU).any(axis=1)
-        if self._settings.appearance.refresh_s:
-            wanted &= found.scores >= self._settings.detector.threshold
         features = None
-        if wanted.any():
+        if len(wanted := _wanted(job, ring, found)):
             taken = self._features(job.image, pixels, found.boxes[wanted])
             features = np.zeros((len(found), taken.shape[1]))
             features[wanted] = taken
@@ -64,14 +80,14 @@ class Perception:
 
     def _features(self, image: Image, pixels: Pixels, boxes: Floats) -> Floats:
         """Apply the paper's equations 2 to 6."""
-        settings = self._settings.appearance
-        both = np.concatenate([boxes, around(centres(boxes), sizes(boxes) * settings.margin)])
+        settings, count = self._settings.appearance, len(boxes)
+        if settings.weight:
+            boxes = np.concatenate([boxes, around(centres(boxes), sizes(boxes) * settings.margin)])
         if settings.encoder == "clip":
-            encoded = self._clip.regions(pixels, both)
+            encoded = self._encoder.regions(pixels, boxes)
         else:
-            encoded = self._lvlm.embed([pixels.ring.crop(image, box) for box in both])
-        fused = encoded[: len(boxes)] + settings.weight * encoded[len(boxes) :]
-        return np.asarray(fused / np.linalg.norm(fused, axis=1, keepdims=True))
+            encoded = self._lvlm.embed([pixels.ring.crop(image, box) for box in boxes])
+        return _unit(encoded[:count] + settings.weight * encoded[-count:])
 
 
 class Selection(Perception):
@@ -81,6 +97,8 @@ class Selection(Perception):
         if settings.detector.model != "lvlm" and settings.appearance.encoder != "clip":
             raise OrmotError("choosing among a detector's boxes needs appearance.encoder: clip")
         super().__init__(settings)
+
+    def _prepare(self) -> None:
         self._last: tuple[Image, Detections] | None = None
         self._contrasts: dict[str, Floats] = {}
 
@@ -97,6 +115,26 @@ class Selection(Perception):
         if found.features is None or not sentence:
             return found
         if sentence not in self._contrasts:
-            wanted, anyone = self._clip.texts([f"a photo of {sentence}", "a photo of a person"])
-            self._contrasts[sentence] = likeness.SCALE * (wanted - anyone)
+            wanted, anyone = self._encoder.texts([f"a photo of {sentence}", "a photo of a person"])
+            self._contrasts[sentence] = _CLIP_SCALE * (wanted - anyone)
         return found.only(found.features @ self._contrasts[sentence] > _BASELINE_LOG_ODDS)
+
+
+def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> np.ndarray:
+    """Choose whom to encode: newcomers first, and of the rest those in plain view."""
+    appearance = job.settings.appearance
+    if not appearance.refresh_s:
+        return np.arange(len(found))
+    needs = (found.scores >= job.settings.detector.threshold).astype(float)
+    if len(job.known):
+        overlap = ring.iou(found.boxes, job.known)
+        needs = np.where(overlap.max(axis=1) > _KNOWN_IOU, job.needs[overlap.argmax(axis=1)], needs)
+    seen = zip(found.boxes, found.scores, occlusion(ring, found.boxes), strict=True)
+    worth = needs * [quality(ring, *each) for each in seen] + (needs == 1) * _WORTH_ENCODING
+    most = max(1, round(appearance.crops_per_megapixel * ring.width * ring.height / 1e6))
+    best = np.argsort(-worth, kind="stable")[:most]
+    return best[worth[best] >= _WORTH_ENCODING]
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

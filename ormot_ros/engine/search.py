@@ -1,132 +1,169 @@
-"""One sentence's search: how well each person fits, and whom to show the LVLM next."""
+"""One sentence's search: how well each person fits, and whom to show the models next."""
 
-from ormot_ros.engine.jobs import GroundJob, LanguageRequest, Request, TextJob, Verdicts, VerifyJob
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ormot_ros.engine.jobs import (
+    CropJob,
+    GroundJob,
+    LanguageRequest,
+    Request,
+    TextJob,
+    Verdicts,
+    VerifyJob,
+)
 from ormot_ros.engine.throttle import Throttle
 from ormot_ros.engine.world import Identity, World
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.language.query import Query, Subject
+from ormot_ros.scoring.cues import TextVectors
 from ormot_ros.scoring.evidence import Context, Evidence
 from ormot_ros.scoring.memory import View
 from ormot_ros.scoring.observation import Observation
+from ormot_ros.scoring.scorers import AtItsWord, Scorer, Scorers
+from ormot_ros.scoring.timeline import Timeline
 from ormot_ros.settings import Settings
-from ormot_ros.settings.engine import GroundingSettings
 
-_LEAST_URGENCY = 0.1
+
+class Candidate(NamedTuple):
+    """Someone, and all that is known of how they fit the sentence."""
+
+    identity: Identity
+    evidence: Evidence
+    timeline: Timeline
 
 
 class Search:
     """Holds all that depends on the sentence, so a new sentence starts from a clean slate."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, scorers: Scorers) -> None:
         self.query = query
         self.chosen: list[int] = []
-        self._vectors: dict[str, Floats] = {}
-        self._evidence: dict[Identity, Evidence] = {}
+        self._phrases = tuple(dict.fromkeys(query.looks + query.steps))
+        self._scorers = scorers
+        self._scorer: Scorer = AtItsWord()
+        self._vectors: TextVectors | None = None
+        self._candidates: dict[Identity, Candidate] = {}
         self._throttle = Throttle()
         self._steps_next = False
-        self._is_lvlm_small = False
 
-    def encoding(self, settings: Settings) -> Request[TextJob, dict[str, Floats]] | None:
-        """Ask for the looks' vectors, if they are still wanting."""
+    def candidates(self, world: World) -> list[Candidate]:
+        """Give the people in view, with their evidence up to date."""
+        kept = self._candidates
+        self._candidates = {
+            each: kept.get(each)
+            or Candidate(each, Evidence(self.query, each.memory), Timeline(self.query, each.memory))
+            for each in world.identities.values()
+        }
+        in_view = [self._candidates[each] for each in world.visible if each in self._candidates]
+        context = self._context(world)
+        for identity, evidence, _ in in_view if self.query.looks else ():
+            evidence.review(world.now.frame.stamp_s, identity.track.colour, context)
+        return in_view
 
-        def accept(vectors: dict[str, Floats]) -> None:
-            self._vectors, self._evidence = vectors, {}
-
-        return None if self._is_encoded(settings) else Request(TextJob(self.query.looks), accept)
-
-    def beliefs(self, world: World, settings: GroundingSettings) -> tuple[list[float], bool]:
-        """Give each visible person's probability, and whether any is still to be judged."""
-        files = self._review(world, settings)
-        subjects = [
-            Subject(identity.trajectory, file.looks, file.steps) for identity, file in files
+    def subjects(self, world: World) -> list[Subject]:
+        """Give the people in view as the query scores them."""
+        return [
+            Subject(identity.trajectory, evidence.looks, timeline.steps)
+            for identity, evidence, timeline in self.candidates(world)
         ]
-        is_waiting = any(
-            len(subject.looks) < len(self.query.looks) or not all(subject.steps.values())
-            for subject in subjects
-        )
-        return self.query.score(subjects).tolist(), is_waiting
 
-    def judging(self, world: World, all_settings: Settings) -> LanguageRequest | None:
-        """Choose the LVLM's next job, if one is due and anyone is in doubt."""
-        stamp_s, settings = world.now.frame.stamp_s, all_settings.grounding
-        if not self._is_encoded(all_settings):
+    def is_judged(self, subject: Subject) -> bool:
+        """Tell whether the models have had their say on someone."""
+        return len(subject.looks) == len(self.query.looks) and all(subject.steps.values())
+
+    def text_request(self, settings: Settings) -> Request[TextJob, TextVectors] | None:
+        """Ask for the phrases' vectors, if they are still wanting."""
+
+        def accept(vectors: TextVectors) -> None:
+            self._vectors, self._candidates = vectors, {}
+
+        return Request(TextJob(self._phrases), accept) if self._awaits_text(settings) else None
+
+    def crop_request(self, world: World) -> Request[CropJob, Floats] | None:
+        """Ask for the features of views in which someone may be taking a step."""
+        if not (self.query.steps and self._vectors):
             return None
-        if not world.visible or not self._throttle.is_due(stamp_s, settings.rate_hz):
+        chosen = self._first(world, ((t, t.unencoded()) for *_, t in self.candidates(world)))
+
+        def accept(features: Floats) -> None:
+            for (timeline, view), feature in zip(chosen, features, strict=True):
+                timeline.add_feature(view, feature, self._context(world))
+
+        job = CropJob(tuple(view.surroundings for _, view in chosen))
+        return Request(job, accept) if chosen else None
+
+    def language_request(self, world: World) -> LanguageRequest | None:
+        """Choose the LVLM's next job, if one is due and anyone is in doubt."""
+        stamp_s, settings = world.now.frame.stamp_s, world.settings.grounding
+        is_due = self._throttle.is_due(stamp_s, settings.rate_hz)
+        if not (world.visible and is_due) or self._awaits_text(world.settings):
             return None
         looks = self._ground if settings.mode == "ground" else self._verify
         kinds = [looks] * bool(self.query.looks) + [self._retrace] * bool(self.query.steps)
         for kind in reversed(kinds) if self._steps_next else kinds:
-            if request := kind(world, settings):
+            if request := kind(world):
                 self._throttle.spend(stamp_s, settings.rate_hz)
                 self._steps_next = kind is looks
                 return request
         return None
 
-    def _is_encoded(self, settings: Settings) -> bool:
-        return bool(self._vectors) or not (
-            settings.appearance.encoder == "clip" and self.query.looks
+    def _awaits_text(self, settings: Settings) -> bool:
+        return bool(self._phrases) and not self._vectors and settings.appearance.encoder == "clip"
+
+    def _context(self, world: World) -> Context:
+        return Context(self._scorer, self._vectors, world.others, world.settings.grounding.trust_s)
+
+    def _heard(self, verdicts: Verdicts) -> Floats:
+        """Take the scorer for whichever LVLM has answered."""
+        self._scorer = self._scorers.of(
+            self._vectors.encoder if self._vectors else "", verdicts.lvlm
         )
+        return verdicts.log_odds
 
-    def _review(self, world: World, settings: GroundingSettings) -> list[tuple[Identity, Evidence]]:
-        kept = self._evidence
-        self._evidence = {
-            identity: kept.get(identity) or Evidence(self.query, identity.memory)
-            for identity in world.identities.values()
-        }
-        files = [(each, self._evidence[each]) for each in world.visible if each in self._evidence]
-        context = Context(self._vectors, world.crowd, settings.trust_s, self._is_lvlm_small)
-        for identity, file in files:
-            file.review(world.now.frame.stamp_s, identity.track.colour, context)
-        return files
-
-    def _verify(self, world: World, settings: GroundingSettings) -> LanguageRequest | None:
-        """Ask about the most pressing people, each in the best view that is still unjudged."""
-        stamp_s = world.now.frame.stamp_s
-        chosen: list[tuple[Evidence, View]] = []
-        for identity, file in sorted(self._review(world, settings), key=lambda f: -f[1].urgency):
-            if file.urgency < _LEAST_URGENCY or len(chosen) == settings.views:
-                break
-            worth = {
-                v: v.observation.worth(identity.track.colour, stamp_s)
-                for v in file.unjudged_looks()
-            }
-            if worth and max(worth.values()) > 0:
-                chosen.append((file, max(worth, key=worth.__getitem__)))
+    def _verify(self, world: World) -> LanguageRequest | None:
+        """Ask about the likeliest people, each in the best view that is still unjudged."""
+        queue = sorted((each.evidence for each in self.candidates(world)), key=lambda e: -e.urgency)
+        chosen = [(each, each.wanted) for each in queue if each.wanted]
+        del chosen[world.settings.grounding.views :]
 
         def accept(verdicts: Verdicts) -> None:
-            self._is_lvlm_small = verdicts.is_itemised
-            for (file, view), row in zip(chosen, verdicts.log_odds, strict=True):
-                file.add_look(view.observation, row)
+            for (evidence, view), row in zip(chosen, self._heard(verdicts), strict=True):
+                evidence.add(view.observation, row)
 
         job = VerifyJob(tuple(view.portrait for _, view in chosen), self.query.looks)
         return Request(job, accept) if chosen else None
 
-    def _retrace(self, world: World, settings: GroundingSettings) -> LanguageRequest | None:
-        """Ask what people were doing in their remembered views, the least examined first."""
-        files = [file for _, file in self._review(world, settings)]
-        files.sort(key=lambda file: len(file.steps[self.query.steps[0]]))
-        chosen = [(file, view) for file in files for view in file.unjudged_steps()][
-            : settings.views
-        ]
+    def _retrace(self, world: World) -> LanguageRequest | None:
+        """Ask what people were doing in their remembered views."""
+        context = self._context(world)
+        chosen = self._first(world, ((t, t.wanted(context)) for *_, t in self.candidates(world)))
 
         def accept(verdicts: Verdicts) -> None:
-            for (file, view), row in zip(chosen, verdicts.log_odds, strict=True):
-                file.add_step(view.observation, row)
+            for (timeline, view), row in zip(chosen, self._heard(verdicts), strict=True):
+                timeline.add_verdict(view, row, self._context(world))
 
         job = VerifyJob(tuple(view.surroundings for _, view in chosen), self.query.steps)
         return Request(job, accept) if chosen else None
 
-    def _ground(self, world: World, settings: GroundingSettings) -> LanguageRequest | None:
+    def _first(
+        self, world: World, waiting: Iterable[tuple[Timeline, list[View]]]
+    ) -> list[tuple[Timeline, View]]:
+        """Give as many views as one call takes, those of the least examined people first."""
+        ordered = sorted(waiting, key=lambda each: len(each[0].steps[self.query.steps[0]]))
+        pairs = [(timeline, view) for timeline, views in ordered for view in views]
+        return pairs[: world.settings.grounding.views]
+
+    def _ground(self, world: World) -> LanguageRequest | None:
         """Ask for boxes on this frame. They will be matched to where everyone stands now."""
-        now, files = world.now, self._review(world, settings)
-        seen = [
-            (file, Observation(now.frame.stamp_s, 1.0, each.track.colour)) for each, file in files
-        ]
-        boxes = as_boxes([identity.track.box for identity, _ in files]) * now.scale
+        now, candidates = world.now, self.candidates(world)
+        tracks = [each.identity.track for each in candidates]
+        seen = [Observation(now.frame.stamp_s, 1.0, track.colour) for track in tracks]
+        boxes = as_boxes([track.box for track in tracks]) * now.scale
 
         def accept(verdicts: Verdicts) -> None:
-            for (file, observation), row in zip(seen, verdicts.log_odds, strict=True):
-                file.add_look(observation, row)
+            for each, observation, row in zip(candidates, seen, self._heard(verdicts), strict=True):
+                each.evidence.add(observation, row)
 
         return Request(GroundJob(now.image, boxes, self.query.looks), accept)

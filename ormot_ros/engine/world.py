@@ -17,15 +17,15 @@ from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
 from ormot_ros.result import Box, Person
 from ormot_ros.scoring.memory import Memory, quality
-from ormot_ros.scoring.observation import Measurement, Observation
+from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
-from ormot_ros.tracking.track import Detections, Track, blend
+from ormot_ros.tracking.track import Detections, Track
 from ormot_ros.tracking.tracker import Match, RingTracker
 
 _LONGEST_GAP_S = 10.0
-_FEATURES_TO_KNOW = 5
-_CROWD_FEATURES = 200
+_FEATURES_TO_KNOW = 3
+_GLIMPSE_S = 0.35
 
 
 @dataclass(eq=False)
@@ -60,14 +60,11 @@ class World:
         self.ring = Ring.of(frame.image, wraps=settings.camera.wraps)
         self.identities: dict[int, Identity] = {}
         self.visible: list[Identity] = []
-        self.crowd: Floats | None = None
-        """The mean CLIP feature of the people seen lately: what is ordinary in this place."""
-        self._crowd_size = 0
         self._started_s = frame.stamp_s
         self._detected_s: float | None = None
         pixels = self.ring.width * self.ring.height
         self.now = Snapshot(frame, min(1, math.sqrt(settings.detector.megapixels * 1e6 / pixels)))
-        self._settings = settings
+        self.settings = settings
         self._tracker = RingTracker(settings.tracking, self.ring, ids)
         self._camera = Camera(settings.camera, self.ring)
         self._ego = EgoMotion(self._camera)
@@ -77,7 +74,7 @@ class World:
 
     def configure(self, settings: Settings) -> None:
         """Take new rates and thresholds."""
-        self._settings, self._tracker.settings = settings, settings.tracking
+        self.settings, self._tracker.settings = settings, settings.tracking
 
     def continues_with(self, frame: Frame) -> bool:
         """Tell whether a frame follows on: not after a loop, a jump in time or a new size."""
@@ -92,7 +89,7 @@ class World:
     def is_stale(self) -> bool:
         """Tell whether the detector has been silent for so long that no track is trusted."""
         last_s = self._started_s if self._detected_s is None else self._detected_s
-        return self.now.frame.stamp_s - last_s > self._settings.tracking.stale_s
+        return self.now.frame.stamp_s - last_s > self.settings.tracking.stale_s
 
     def predict(self, frame: Frame) -> None:
         """Carry everyone to a new frame."""
@@ -106,22 +103,23 @@ class World:
 
     def detection_job(self) -> DetectionJob | None:
         """Ask for this frame's people, if it is time to."""
-        stamp_s, detector = self.now.frame.stamp_s, self._settings.detector
+        stamp_s, detector = self.now.frame.stamp_s, self.settings.detector
         if self._held is self.now or not self._throttle.is_due(stamp_s, detector.rate_hz):
             return None
         self._throttle.spend(stamp_s, detector.rate_hz)
         self._held = self.now
         self._tracker.hold()
-        known = as_boxes([track.box for track in filter(self._is_known, self._tracker.visible())])
-        threshold = min(detector.weak_threshold, detector.threshold)
-        return DetectionJob(self.now.image, threshold, known * self.now.scale)
+        tracks = self._tracker.visible()
+        known = as_boxes([track.box for track in tracks]) * self.now.scale
+        needs = np.array([self._need(self.identities[track.id].memory) for track in tracks])
+        return DetectionJob(self.now.image, known, needs, self.settings)
 
     def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
         assert self._held
         seen = self._held.frame
         found = replace(found, boxes=found.boxes / self._held.scale)
-        for match in self._tracker.update(found, self._settings.detector.threshold):
+        for match in self._tracker.update(found, self.settings.detector.threshold):
             self._remember(match, found, seen)
         self.identities = {track.id: self.identities[track.id] for track in self._tracker.tracks}
         self._detected_s = seen.stamp_s
@@ -135,6 +133,16 @@ class World:
             identity.trajectory.append(self.now.frame.stamp_s, box, self._pose)
             people.append(Person(identity.track.id, box, identity.trajectory.location()))
         return tuple(people)
+
+    def others(self, memory: Memory) -> Floats:
+        """Give the running features of the people seen lately, but for one of them."""
+        return np.array(
+            [
+                each.track.feature
+                for each in self.identities.values()
+                if each.memory is not memory and each.track.feature is not None
+            ]
+        )
 
     def boxes(self) -> Floats:
         """Give the boxes of the people in view."""
@@ -151,14 +159,14 @@ class World:
         observation = Observation(seen.stamp_s, clarity, colour)
         memory.offer(observation, seen.image, self.ring, box)
         if found.features is not None and found.features[row].any():
-            memory.features.append(Measurement(observation, found.features[row].copy()))
-            self._crowd_size = min(self._crowd_size + 1, _CROWD_FEATURES)
-            self.crowd = blend(self.crowd, found.features[row], 1 / self._crowd_size)
+            memory.add_feature(observation, found.features[row].copy())
 
-    def _is_known(self, track: Track) -> bool:
-        """Tell whether a track can do without a new feature. Newcomers' are taken more often."""
-        features = self.identities[track.id].memory.features
-        if not features:
-            return False
-        wait_s = self._settings.appearance.refresh_s * min(1, len(features) / _FEATURES_TO_KNOW)
-        return self.now.frame.stamp_s - features[-1].observation.stamp_s < wait_s
+    def _need(self, memory: Memory) -> float:
+        """Say how much someone wants a new feature. Newcomers' are taken more often."""
+        if not memory.features:
+            return 1.0
+        now_s, last_s = self.now.frame.stamp_s, memory.features[-1].observation.stamp_s
+        if len(memory.features) < _FEATURES_TO_KNOW:
+            return 0.5 * (now_s - last_s >= _GLIMPSE_S)
+        period_s = self.settings.appearance.refresh_s or math.inf
+        return min(0.2 * (now_s // period_s - last_s // period_s), 0.9)

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -26,7 +26,8 @@ _PRINTED_RANGE = re.compile(r'("frame_range"\s*:\s*)\{([\d\s,\[\]]*)\}')
 class Annotation:
     """One sentence on one scene, and the people whom it means.
 
-    Every frame of the scene is scored, unless `scored_frames` lists the only labelled ones.
+    Every frame of the scene is scored, unless `scored_frames` lists the only labelled ones. A
+    track on one of the `ignored` boxes is neither right nor wrong.
     """
 
     path: Path
@@ -36,6 +37,7 @@ class Annotation:
     scored_frames: frozenset[int] | None = None
     model_written: bool = False
     types: tuple[str, ...] = ()
+    ignored: Tracks = field(default_factory=dict)
 
 
 def read_annotations(path: Path) -> list[Annotation]:
@@ -131,6 +133,7 @@ class _OrsetFile(BaseModel, coerce_numbers_to_str=True):
     description: str
     frame_range: list[tuple[NonNegativeInt, NonNegativeInt]] = []
     annotations: dict[NonNegativeInt, list[_OrsetBox]]
+    ignored: dict[NonNegativeInt, list[_OrsetBox]] = {}
     scored_frames: frozenset[NonNegativeInt] | None = None
     model_written: bool = False
     types: tuple[str, ...] = ()
@@ -141,10 +144,11 @@ class _OrsetFile(BaseModel, coerce_numbers_to_str=True):
             raise ValueError(f"scene_id must be a name, not {scene!r}")
         if not self.description.strip():
             raise ValueError("description: it is empty")
-        tracks = collect(
-            (frame, entry.id, entry.bbox)
-            for frame, entries in self.annotations.items()
-            for entry in entries
+        tracks, ignored = (
+            collect(
+                (frame, one.id, one.bbox) for frame, entries in boxes.items() for one in entries
+            )
+            for boxes in (self.annotations, self.ignored)
         )
         if self.scored_frames is not None and (stray := tracks.keys() - self.scored_frames):
             raise ValueError(f"frame {min(stray)} has boxes but is not in scored_frames")
@@ -156,6 +160,7 @@ class _OrsetFile(BaseModel, coerce_numbers_to_str=True):
             self.scored_frames,
             self.model_written,
             self.types,
+            ignored,
         )
 
 

@@ -14,6 +14,7 @@ from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.result import Box
 
 METRICS = ("HOTA", "DetA", "AssA", "DetRe", "DetPr", "AssRe", "AssPr", "LocA")
+SAME_PERSON_IOU = 0.5
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,20 @@ def score_annotation(
     frames = annotation.scored_frames
     if frames is None:
         frames = frozenset({*scene_frames, *annotation.tracks})
-    return score(annotation.tracks, found, ring, frames)
+    return score(annotation.tracks, without_ignored(annotation, found, ring), ring, frames)
+
+
+def without_ignored(annotation: Annotation, found: Tracks, ring: Ring) -> Tracks:
+    """Drop the tracks that fall on an ignored box, as MOTChallenge does with distractors."""
+    kept = dict(found)
+    for frame in annotation.ignored.keys() & found.keys():
+        true, ignored = annotation.tracks.get(frame, {}), annotation.ignored[frame]
+        labels = as_boxes([*true.values(), *ignored.values()])
+        rows, columns = ring.match(as_boxes(list(found[frame].values())), labels, SAME_PERSON_IOU)
+        dropped = set(rows[columns >= len(true)].tolist())
+        entries = enumerate(found[frame].items())
+        kept[frame] = dict(entry for row, entry in entries if row not in dropped)
+    return kept
 
 
 def pool(scores: Iterable[Score]) -> dict[str, float]:

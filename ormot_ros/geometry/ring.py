@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
 
-from ormot_ros.frame import Floats, Image
+from ormot_ros.frame import Floats, Image, Rows
 
 
 def as_boxes(boxes: ArrayLike) -> Floats:
@@ -81,6 +82,13 @@ class Ring:
         shared = self.intersections(first, second)
         union = areas(first)[:, None] + areas(second)[None] - shared
         return np.asarray(shared / np.maximum(union, 1e-9))
+
+    def match(self, first: Floats, second: Floats, least_iou: float) -> tuple[Rows, Rows]:
+        """Pair boxes that overlap enough, each once, and give the pairs' rows in both sets."""
+        overlap = self.iou(first, second)
+        rows, columns = linear_sum_assignment(overlap * (overlap >= least_iou), maximize=True)
+        paired = overlap[rows, columns] >= least_iou
+        return rows[paired], columns[paired]
 
     def covered(self, first: Floats, second: Floats) -> Floats:
         """Give the share of each box of `first` that lies inside each of `second`."""

@@ -1,21 +1,19 @@
-"""CLIP through open_clip: the paper's two-crop feature, and text in the same space."""
+"""CLIP through open_clip, as the paper uses it."""
 
 import json
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import open_clip
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.frame import Floats
-from ormot_ros.models.hub import fetch
+from ormot_ros.models.encoder import Encoder
 from ormot_ros.models.network import prepare
-from ormot_ros.models.pixels import Pixels, Standardise
+from ormot_ros.models.pixels import Standardise
 from ormot_ros.models.recipe import Recipe
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings.engine import AppearanceSettings
@@ -23,21 +21,23 @@ from ormot_ros.settings.engine import AppearanceSettings
 _UPRIGHT_ASPECT = 3 / 7
 
 
-class Clip:
-    """Gives features that are not yet normalised."""
+class Clip(Encoder):
+    """Any ViT in open_clip's format."""
 
-    def __init__(self, settings: AppearanceSettings, runtime: Runtime) -> None:
-        folder = fetch(settings.model)
+    cpu_batch = 4
+
+    def __init__(self, folder: Path, settings: AppearanceSettings, runtime: Runtime) -> None:
+        super().__init__(runtime)
         try:
             config = json.loads((folder / "open_clip_config.json").read_bytes())["model_cfg"]
             side, patch = (config["vision_cfg"][key] for key in ("image_size", "patch_size"))
         except (OSError, ValueError, KeyError) as error:
-            raise OrmotError(f"{settings.model} is not a CLIP ViT in open_clip's format") from error
+            raise OrmotError(
+                f"{settings.model} is neither SigLIP 2 nor an open_clip ViT"
+            ) from error
         columns = round(side / patch * (_UPRIGHT_ASPECT if settings.upright else 1))
         self._size = (side, columns * patch)
-        # On a CPU, a larger batch is no faster, and each size keeps memory of its own.
-        self._batch = 16 if runtime.device.type == "cuda" else 4
-        self._fills_batches = runtime.is_tuned_gpu
+        self.name, self.folder = f"clip-{config['embed_dim']}-{patch}-{side}", folder
         self._tokenizer = open_clip.SimpleTokenizer()
 
         load = cache(lambda: open_clip.create_model(f"local-dir:{folder}"))
@@ -53,21 +53,10 @@ class Clip:
         text = Recipe("CLIP text encoder", folder, lambda: _Text(load()), [tokens], [(-1, -1)])
         self._vision, self._text = prepare(vision, runtime), prepare(text, runtime)
 
-    def regions(self, pixels: Pixels, boxes: Floats) -> Floats:
-        """Encode what is inside each box."""
-        count = len(boxes)
-        if self._fills_batches:  # One recording then serves any crowd.
-            boxes = np.resize(boxes, (count + -count % self._batch, 4))
-        batches = np.split(boxes, range(self._batch, len(boxes), self._batch))
-        features = [self._vision(pixels.crops(batch, self._size))[0] for batch in batches]
-        return torch.cat(features)[:count].numpy().astype(np.float64)
-
-    def texts(self, texts: Sequence[str]) -> Floats:
-        """Encode texts as unit vectors. CLIP reads the first 75 tokens of each."""
+    def _read(self, texts: Sequence[str]) -> Tensor:
         # CLIP's own control tokens, such as <end_of_text>, all stand in angle brackets.
         tokens = self._tokenizer([text.replace("<", "< ") for text in texts])
-        [features] = self._text(tokens[:, : int(tokens.argmax(dim=1).max()) + 1])
-        return functional.normalize(features, dim=1).numpy().astype(np.float64)
+        return self._text(tokens[:, : int(tokens.argmax(dim=1).max()) + 1])[0]
 
 
 class _Vision(torch.nn.Module):

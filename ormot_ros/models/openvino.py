@@ -1,13 +1,11 @@
 """Networks compiled by OpenVINO, converted once and kept in the user's cache."""
 
 import contextlib
-import hashlib
 import io
 import logging
 import math
 import os
 import sys
-import tempfile
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
@@ -15,10 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock
-from platformdirs import user_cache_path
 from torch import Tensor
 
+from ormot_ros.models.cache import cached
 from ormot_ros.models.recipe import Network, Recipe
 
 # OpenVINO and NNCF report their use to Intel unless this import fails.
@@ -35,15 +32,12 @@ _OPTIONS = {"ENABLE_CPU_PINNING": False}
 
 def compiled(recipe: Recipe) -> Network:
     """Load a network for this CPU. OpenVINO picks bfloat16 where that is faster."""
-    folder = user_cache_path("ormot_ros", ensure_exists=True) / _cache_name(recipe)
-    with FileLock(f"{folder}.lock"):
-        if not folder.is_dir():
-            _log.info("Optimising the %s for this CPU, once", recipe.name)
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                draft = Path(scratch) / "draft"
-                openvino.save_model(_convert(recipe), draft / "model.xml")
-                draft.rename(folder)
 
+    def convert(draft: Path) -> None:
+        _log.info("Optimising the %s for this CPU, once", recipe.name)
+        openvino.save_model(_convert(recipe), draft / "model.xml")
+
+    folder = cached(recipe.name, recipe.weights, (openvino.get_version(), _REVISION), convert)
     return (_steady if recipe.is_steady else _flexible)(folder / "model.xml")
 
 
@@ -80,15 +74,6 @@ def _steady(file: Path) -> Network:
         return [torch.cat(output) for output in zip(*rows, strict=True)]
 
     return run
-
-
-def _cache_name(recipe: Recipe) -> str:
-    files = sorted(recipe.weights.resolve().glob("*.safetensors"))
-    versions = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    digest = hashlib.sha256(
-        repr((versions, openvino.get_version(), _REVISION)).encode()
-    ).hexdigest()
-    return f"{recipe.name.replace(' ', '-')}-{digest[:16]}"
 
 
 def _convert(recipe: Recipe) -> Any:

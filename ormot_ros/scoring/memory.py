@@ -8,7 +8,7 @@ import numpy as np
 
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, around, centres, sizes
-from ormot_ros.scoring.observation import Measurement, Observation
+from ormot_ros.scoring.observation import Measurement, Observation, pool
 
 _MOST_VIEWS = 8
 _MOST_FEATURES = 12
@@ -31,12 +31,23 @@ class View:
     surroundings: Image
 
 
-@dataclass
+@dataclass(eq=False)
 class Memory:
-    """One track's views and CLIP features, oldest first."""
+    """One track's views and features, oldest first. `revision` rises with each new one."""
 
     views: list[View] = field(default_factory=list)
     features: deque[Measurement] = field(default_factory=lambda: deque(maxlen=_MOST_FEATURES))
+    revision: int = 0
+
+    def add_feature(self, observation: Observation, feature: Floats) -> None:
+        """Keep what the encoder made of the person."""
+        self.features.append(Measurement(observation, feature))
+        self.revision += 1
+
+    def feature(self, colour: Floats | None, stamp_s: float) -> Floats | None:
+        """Give the running feature of whoever has `colour` now, as a unit vector."""
+        mean = pool(self.features, colour, stamp_s)
+        return None if mean is None else mean / np.linalg.norm(mean)
 
     def offer(self, observation: Observation, image: Image, ring: Ring, box: Floats) -> None:
         """Keep this sight of the person if it adds something."""
@@ -50,6 +61,7 @@ class Memory:
         self.views.append(
             View(observation, portrait(image, ring, box), _small(ring.crop(image, wide)))
         )
+        self.revision += 1
         if len(self.views) > _MOST_VIEWS:
             stamps = np.array(
                 [view.observation.stamp_s for view in self.views[: 1 - _RECENT_VIEWS]]

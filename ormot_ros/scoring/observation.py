@@ -20,39 +20,35 @@ class Observation:
     quality: float
     colour: Floats | None
 
-    def worth(self, colour: Floats | None, stamp_s: float) -> float:
-        """Weigh the observation as evidence on whoever has `colour` now.
+    def clarity(self, colour: Floats | None) -> float:
+        """Say how well it shows whoever has `colour` now.
 
         If a track has jumped to someone else, the colours differ, and it counts for nothing.
         """
         same = 1.0
         if colour is not None and self.colour is not None:
             same = (float(colour @ self.colour) - _OTHER_COLOURS) / (_SAME_COLOURS - _OTHER_COLOURS)
-        return self.quality * min(max(same, 0), 1) * math.exp((self.stamp_s - stamp_s) / _FADE_S)
+        return self.quality * min(max(same, 0), 1)
+
+    def worth(self, colour: Floats | None, stamp_s: float) -> float:
+        """Weigh it as evidence, which fades with age."""
+        return self.clarity(colour) * math.exp((self.stamp_s - stamp_s) / _FADE_S)
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """What a model made of an observation: CLIP's feature, or the LVLM's log-odds."""
+    """What a model made of an observation: the encoder's feature, or the LVLM's log-odds."""
 
     observation: Observation
     values: Floats
 
 
-@dataclass(frozen=True)
-class Pooled:
-    """A weighted mean of measurements, and how many perfect observations it is worth."""
-
-    values: Floats
-    weight: float
-
-
 def pool(
     measurements: Iterable[Measurement], colour: Floats | None, stamp_s: float
-) -> Pooled | None:
+) -> Floats | None:
     """Average the measurements that still describe whoever has `colour`, if any do."""
     weighed = [(each.observation.worth(colour, stamp_s), each.values) for each in measurements]
     total = sum(weight for weight, _ in weighed)
     if total < 1e-6:
         return None
-    return Pooled(np.sum([weight * values for weight, values in weighed], axis=0) / total, total)
+    return np.asarray(np.sum([weight * values for weight, values in weighed], axis=0) / total)

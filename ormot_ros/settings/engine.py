@@ -39,7 +39,7 @@ class DetectorSettings:
         live=True,
     )
     threshold: float = setting(
-        0.98,
+        0.97,
         "Score that starts a track, on DETR's scale whatever the model. Raising it loses faint "
         "people and invents fewer.",
         within=(0, 1),
@@ -65,27 +65,41 @@ class DetectorSettings:
 
 @dataclass(frozen=True)
 class AppearanceSettings:
-    """The paper's two-crop feature."""
+    """The feature that says how someone looks."""
 
     encoder: str = setting(
-        "clip", "What turns a crop into a feature.", choices=("clip", "lvlm"), read_only=True
+        "clip",
+        "What turns a crop into a feature: the CLIP-style `appearance.model`, or the LVLM.",
+        choices=("clip", "lvlm"),
+        read_only=True,
     )
     model: str = setting(
-        "timm/vit_base_patch32_clip_224.openai",
-        "OpenAI's CLIP ViT-B/32, or another in open_clip's format: a hub id or a local folder.",
+        "google/siglip2-base-patch16-224",
+        "SigLIP 2, or a CLIP ViT in open_clip's format: a hub id or a local folder.",
         read_only=True,
     )
     margin: float = setting(1.2, "Size of the outer crop, in boxes (the paper's α).", within=(1, 4))
     weight: float = setting(
-        0.5, "Weight of the outer crop's feature (the paper's λ).", within=(0, 4)
+        0.0,
+        "Weight of the outer crop's feature (the paper's λ). Above 0, encoding costs double.",
+        within=(0, 4),
     )
     upright: bool = setting(
-        True, "Show CLIP tall, narrow crops, which cost half as much as its usual squares."
+        True,
+        "Show CLIP tall, narrow crops, which cost half as much as its usual squares. SigLIP 2 "
+        "always sees squares.",
     )
     refresh_s: float = setting(
-        1.0,
-        "Age at which a track's feature is taken again. 0 encodes every detection.",
+        2.0,
+        "How often a track's feature is taken again. 0 encodes every detection.",
         within=(0, 600),
+        live=True,
+    )
+    crops_per_megapixel: float = setting(
+        5.0,
+        "Most people encoded in one pass, for each megapixel of the frame. Raising it gets to know "
+        "a crowd sooner, and makes a pass longer.",
+        within=(0.1, 1000),
         live=True,
     )
 
@@ -107,7 +121,7 @@ class TrackingSettings:
         live=True,
     )
     coast_s: float = setting(
-        0.35,
+        0.15,
         "How long someone whom the detector misses is still published.",
         within=(0, 10),
         live=True,
@@ -148,7 +162,12 @@ class GroundingSettings:
     views: int = setting(2, "Most crops that one call verifies.", within=(1, 64), live=True)
     trust_s: float = setting(
         30.0,
-        "How long the LVLM's word on someone holds. A match is checked again within half of it.",
+        "How long the LVLM's word on someone holds. It is renewed after half of that.",
         within=(1, 3600),
         live=True,
+    )
+    weights: str = setting(
+        "",
+        "A file of fitted scorers, in place of the one that comes with the package.",
+        read_only=True,
     )

@@ -20,7 +20,7 @@ class LvlmSettings:
     """Which LVLM answers, and where it runs."""
 
     model: str = setting(
-        "HuggingFaceTB/SmolVLM-256M-Instruct",
+        "HuggingFaceTB/SmolVLM-500M-Instruct",
         "A hub id or a local folder; with a server, the name that it serves.",
         read_only=True,
     )

@@ -3,18 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from ormot_ros.frame import Floats
+from ormot_ros.frame import Floats, Rows
 from ormot_ros.geometry.ring import Ring, centres, sizes
 from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.track import Detections, Track
-
-Rows: TypeAlias = NDArray[np.intp]
 
 # The log-odds that a detection and a track are the same person start here.
 _PRIOR = 8.0

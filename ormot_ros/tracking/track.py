@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ormot_ros.frame import Floats
+from ormot_ros.geometry.ring import Ring
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,12 @@ def blend(old: Floats | None, new: Floats, share: float) -> Floats:
     """Move a unit vector part of the way to another."""
     mixed = new if old is None else (1 - share) * old + share * new
     return np.asarray(mixed / np.linalg.norm(mixed))
+
+
+def occlusion(ring: Ring, boxes: Floats) -> Floats:
+    """Give the share of each box that other people's boxes cover."""
+    cover = ring.covered(boxes, boxes)
+    np.fill_diagonal(cover, 0)
+    # Whoever's feet are lower stands in front, and loses less to the overlap.
+    in_front = boxes[:, None, 3] > boxes[None, :, 3]
+    return np.asarray((cover * np.where(in_front, 0.5, 1)).sum(axis=1).clip(0, 1))

@@ -14,7 +14,7 @@ from ormot_ros.tracking import flow
 from ormot_ros.tracking.association import AppearanceAssociation, Association, RingAssociation
 from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.slide import slide_px
-from ormot_ros.tracking.track import Detections, Track, blend
+from ormot_ros.tracking.track import Detections, Track, blend, occlusion
 
 _MOST_REPLAYED_STEPS = 6
 _HITS_TO_COAST = 5
@@ -147,7 +147,7 @@ class RingTracker:
         stamp_s = self._detected_s = self._now.stamp_s
         assignment = self._association.assign(self.tracks, self._motion, found, threshold)
         taken = np.concatenate([assignment.detections, assignment.fresh])
-        hidden = _hidden(self._ring, found.boxes[taken])
+        hidden = occlusion(self._ring, found.boxes[taken])
 
         matched = [self.tracks[row] for row in assignment.tracks]
         self._motion = self._motion.updated(
@@ -189,15 +189,6 @@ class RingTracker:
     def _place(self) -> None:
         for track, box in zip(self.tracks, self._ring.normalise(self._motion.boxes), strict=True):
             track.box = box
-
-
-def _hidden(ring: Ring, boxes: Floats) -> Floats:
-    """Give the share of each box that other people's boxes cover."""
-    cover = ring.covered(boxes, boxes)
-    np.fill_diagonal(cover, 0)
-    # Whoever's feet are lower stands in front, and loses less to the overlap.
-    in_front = boxes[:, None, 3] > boxes[None, :, 3]
-    return np.asarray((cover * np.where(in_front, 0.5, 1)).sum(axis=1).clip(0, 1))
 
 
 def _association(name: str, ring: Ring) -> Association:

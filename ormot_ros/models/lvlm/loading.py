@@ -1,6 +1,6 @@
 """The LVLM that the settings name."""
 
-from ormot_ros.models.lvlm.interface import Lvlm, SmallLvlm
+from ormot_ros.models.lvlm.interface import Lvlm, Verifier
 from ormot_ros.settings import Settings
 
 
@@ -18,17 +18,18 @@ def load_lvlm(settings: Settings) -> Lvlm:
     return OnboardLvlm(settings.lvlm, Runtime.choose(settings.compute))
 
 
-def load_small_lvlm(settings: Settings) -> SmallLvlm | None:
-    """Load SmolVLM-256M for verifying, or give None if the settings ask for anything else."""
+def load_small_lvlm(settings: Settings) -> Verifier | None:
+    """Load a small SmolVLM for verifying, or give None if the settings ask for anything else."""
     if settings.lvlm.server or settings.grounding.mode != "verify":
         return None
 
     from ormot_ros.models.hub import fetch
-    from ormot_ros.models.lvlm.smolvlm import SmolVlm, is_smolvlm
+    from ormot_ros.models.lvlm.smolvlm import SmolVlm, smolvlm_width
     from ormot_ros.models.runtime import Runtime
 
     folder = fetch(settings.lvlm.model)
-    return SmolVlm(folder, Runtime.choose(settings.compute)) if is_smolvlm(folder) else None
+    width = smolvlm_width(folder)
+    return SmolVlm(folder, width, Runtime.choose(settings.compute)) if width else None
 
 
 def download_lvlm(settings: Settings) -> None:

@@ -49,6 +49,7 @@ class OnboardLvlm:
     """Batches its work and decodes with static shapes; unoptimised, it is plain `generate`."""
 
     def __init__(self, settings: LvlmSettings, runtime: Runtime) -> None:
+        self.name = settings.model
         self._settings = settings
         self._runtime = runtime
         self._model, processor = load_checkpoint(settings, runtime)

@@ -24,6 +24,7 @@ class ServedLvlm:
     """Sends one request for each image and question, several at a time."""
 
     def __init__(self, settings: LvlmSettings) -> None:
+        self.name = f"served {settings.model}"
         self._settings = settings
         self._client = ChatClient(settings)
         self._family = family_of(settings, settings.model)

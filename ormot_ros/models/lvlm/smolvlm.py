@@ -1,4 +1,4 @@
-"""SmolVLM on a CPU, several times faster than through its processor and as accurate on people.
+"""SmolVLM on a CPU, several times faster than through its processor.
 
 A crop is encoded at half the model's resolution, and its features are then spread over the full
 grid: a quarter of the work, where a smaller grid would leave the model blind. All questions about
@@ -22,38 +22,45 @@ from torch import Tensor
 from torch.nn import functional
 
 from ormot_ros.frame import Floats, Image
+from ormot_ros.models.lvlm.wording import yes_or_no
 from ormot_ros.models.network import prepare
 from ormot_ros.models.recipe import Recipe
 from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.tables import rows_of
 
-_WIDTH = 576
+_NAMES = {576: "smolvlm-256m", 960: "smolvlm-500m"}
 _SIDE_PX = 256
 _CROP_TOKENS = 64
-_REMEMBERED_CROPS = 256
+_REMEMBERED_CROPS = 96
 _BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
 _AFTER = "<fake_token_around_image>"
 _TURN = "<end_of_utterance>\nAssistant:"
 
 
-def is_smolvlm(folder: Path) -> bool:
-    """Tell whether a folder holds the 256M model, for which the beliefs are calibrated."""
+def smolvlm_width(folder: Path) -> int | None:
+    """Give the width of the small SmolVLM that a folder holds, if it holds one."""
     try:
         config = json.loads((folder / "config.json").read_bytes())
-        return (config["model_type"], config["text_config"]["hidden_size"]) == ("idefics3", _WIDTH)
+        kind, width = config["model_type"], config["text_config"]["hidden_size"]
     except (OSError, ValueError, KeyError):
-        return False
+        return None
+    return width if kind == "idefics3" and width in _NAMES else None
 
 
 class SmolVlm:
-    """Reads the first word of the answer to several questions about one picture."""
+    """Answers Yes or No, and nothing else."""
 
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
+    def __init__(self, folder: Path, width: int, runtime: Runtime) -> None:
+        self.name = _NAMES[width]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._before, self._after, self._turn = map(self._tokens, (_BEFORE, _AFTER, _TURN))
         self._tokenizer.encode_special_tokens = True  # From here on, all text is only text.
         self._weights = safe_open(folder / "model.safetensors", "pt")
+        answers = [self._tokens(word)[0] for word in (" Yes", " No")]
+        yes, no = rows_of(self._weights, "lm_head.weight", answers)
+        self._yes_over_no = yes - no
         # In one block, because each crop's own would pin five times its size of the heap.
-        self._features = torch.zeros(_REMEMBERED_CROPS, _CROP_TOKENS, _WIDTH)
+        self._features = torch.zeros(_REMEMBERED_CROPS, _CROP_TOKENS, width)
         self._slots: OrderedDict[bytes, int] = OrderedDict()
 
         load = cache(lambda: _load(folder))
@@ -61,20 +68,21 @@ class SmolVlm:
         eye = Recipe(
             "LVLM image encoder", folder, lambda: _Eye(load()), [torch.zeros(shape)], [shape]
         )
-        example = [torch.zeros(1, 8, _WIDTH), torch.arange(8)[None], torch.zeros(1, 1, 8, 8)]
-        shapes = [(1, -1, _WIDTH), (1, -1), (1, 1, -1, -1)]
+        example = [torch.zeros(1, 8, width), torch.arange(8)[None], torch.zeros(1, 1, 8, 8)]
+        shapes = [(1, -1, width), (1, -1), (1, 1, -1, -1)]
         reader = Recipe("LVLM text model", folder, lambda: _Reader(load()), example, shapes)
         self._eye, self._reader = prepare(eye, runtime), prepare(reader, runtime)
 
-    def first_words(
-        self, image: Image, questions: Sequence[tuple[str, str]], words: Sequence[str]
-    ) -> Floats:
-        """Give the logit of each word (columns) after each question and start of an answer."""
-        picture = self._encode(image)
-        turns = [[*self._tokens(ask), *self._turn, *self._tokens(cue)] for ask, cue in questions]
+    def verify(self, images: Sequence[Image], questions: Sequence[str]) -> Floats:
+        """Give the log-odds of Yes against No for each image (rows) and question (columns)."""
+        turns = [[*self._tokens(yes_or_no(question)), *self._turn] for question in questions]
+        return np.array([self._log_odds(self._encode(image), turns).tolist() for image in images])
+
+    def _log_odds(self, picture: Tensor, turns: Sequence[Sequence[int]]) -> Tensor:
         table = "model.text_model.embed_tokens.weight"
         text = [*self._after, *(token for turn in turns for token in turn)]
-        inputs = torch.cat([self._rows(table, self._before), picture, self._rows(table, text)])
+        before, after = (rows_of(self._weights, table, part) for part in (self._before, text))
+        inputs = torch.cat([before, picture, after])
 
         shared = len(self._before) + len(picture) + len(self._after)
         lengths = torch.tensor([shared, *map(len, turns)])
@@ -84,9 +92,7 @@ class SmolVlm:
         [hidden] = self._reader(
             inputs[None], places[None], torch.where(sees, 0.0, -1e4)[None, None]
         )
-
-        heads = self._rows("lm_head.weight", [self._tokens(f" {word}")[0] for word in words])
-        return (hidden[0, lengths.cumsum(0)[1:] - 1] @ heads.T).numpy().astype(np.float64)
+        return hidden[0, lengths.cumsum(0)[1:] - 1] @ self._yes_over_no
 
     def _encode(self, image: Image) -> Tensor:
         """Encode a crop, or recall it: a new sentence is asked about the same ones."""
@@ -103,11 +109,6 @@ class SmolVlm:
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
-
-    def _rows(self, table: str, tokens: Sequence[int]) -> Tensor:
-        """Read a few rows straight from the file, so the vocabulary takes no memory."""
-        rows = self._weights.get_slice(table)
-        return torch.stack([rows[token] for token in tokens]).float()
 
 
 def _load(folder: Path) -> Any:

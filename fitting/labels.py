@@ -1,0 +1,55 @@
+"""The sentences to fit to: the data's own, and the model-labelled ones in `sentences.tsv`."""
+
+import csv
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotations
+from ormot_ros.evaluation.metrics import SAME_PERSON_IOU
+from ormot_ros.frame import Floats
+from ormot_ros.geometry.ring import Ring, as_boxes
+
+_SENTENCES = Path(__file__).with_name("sentences.tsv")
+
+
+def read_sentences(data: Path) -> list[Annotation]:
+    """Give every sentence, with its boxes."""
+    everyone = {one.scene: one for one in read_annotations(data / "referring/everyone")}
+    return [*read_annotations(data / "referring/annotations"), *_own(everyone)]
+
+
+def are_meant(sentence: Annotation, index: int, boxes: Floats, ring: Ring) -> list[bool | None]:
+    """Tell of each box whether it is someone meant, or give None where the labels do not say."""
+    if sentence.scored_frames is not None and index not in sentence.scored_frames:
+        return [None] * len(boxes)
+    meant, ignored = (list(t.get(index, {}).values()) for t in (sentence.tracks, sentence.ignored))
+    labels = as_boxes(meant + ignored)
+    # A box that only touches someone meant is badly placed, rather than the wrong person.
+    touches = (ring.iou(boxes, labels) > SAME_PERSON_IOU / 2).any(axis=1)
+    answers: list[bool | None] = [None if each else False for each in touches]
+    for row, column in zip(*ring.match(boxes, labels, SAME_PERSON_IOU), strict=True):
+        answers[row] = True if column < len(meant) else None
+    return answers
+
+
+def _own(everyone: dict[str, Annotation]) -> Iterator[Annotation]:
+    with _SENTENCES.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t", restval=""):
+            labels = everyone[row["scene"]]
+            meant, arguable = (set(map(int, row[key].split())) for key in ("ids", "arguable"))
+            doubts = _only(labels.tracks, arguable)
+            ignored = {
+                frame: labels.ignored.get(frame, {}) | doubts.get(frame, {})
+                for frame in labels.tracks.keys() | labels.ignored.keys()
+            }
+            tracks = _only(labels.tracks, meant)
+            yield replace(labels, description=row["text"], tracks=tracks, ignored=ignored)
+
+
+def _only(tracks: Tracks, ids: Collection[int]) -> Tracks:
+    return {
+        frame: kept
+        for frame, people in tracks.items()
+        if (kept := {key: box for key, box in people.items() if key in ids})
+    }

@@ -1,0 +1,36 @@
+"""The image-text encoder that the settings name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ormot_ros.frame import Floats
+from ormot_ros.models.cache import cached
+from ormot_ros.models.encoder import Encoder
+from ormot_ros.models.hub import fetch
+from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.siglip import Siglip, is_siglip
+from ormot_ros.settings.engine import AppearanceSettings
+
+
+def load_encoder(settings: AppearanceSettings, runtime: Runtime) -> Encoder:
+    """Load SigLIP 2 or CLIP, whichever the folder holds."""
+    folder = fetch(settings.model)
+    if is_siglip(folder):
+        return Siglip(folder, runtime)
+
+    from ormot_ros.models.clip import Clip  # open_clip takes seconds to import.
+
+    return Clip(folder, settings, runtime)
+
+
+def load_vectors(encoder: Encoder, texts: Sequence[str]) -> Floats:
+    """Encode many texts that seldom change, once for each model."""
+
+    def encode(draft: Path) -> None:
+        np.save(draft / "vectors.npy", encoder.texts(texts))
+
+    return np.asarray(
+        np.load(cached("text vectors", encoder.folder, texts, encode) / "vectors.npy")
+    )
