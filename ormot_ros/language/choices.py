@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ormot_ros.language import verbs, words
+from ormot_ros.language.canonical import canonical
 from ormot_ros.language.conditions import Condition, Look, any_of
 from ormot_ros.language.tokens import Token, article_for, split, word_at, written
 
@@ -18,12 +19,12 @@ def look(phrase: str) -> Condition:
     ors = [index for index, token in enumerate(tokens) if token.text == "or"]
     span = (_colours(tokens, *ors) or _things(tokens, *ors)) if len(ors) == 1 else None
     if span is None:
-        return Look(phrase)
+        return Look(canonical(phrase))
     listed = written(tokens[span.start : ors[0]]).removeprefix("either ").split(",")
     choices = [*filter(None, map(str.strip, listed)), written(tokens[ors[0] + 1 : span.stop])]
     if not 1 < len(choices) <= _MOST_CHOICES:
-        return Look(phrase)
-    return any_of([Look(_with(choice, tokens, span)) for choice in choices])
+        return Look(canonical(phrase))
+    return any_of([Look(canonical(_with(choice, tokens, span))) for choice in choices])
 
 
 def _colours(tokens: Sequence[Token], at: int) -> range | None:

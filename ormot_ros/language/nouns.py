@@ -29,7 +29,7 @@ def describe(head: Sequence[Token], clauses: Sequence[Clause]) -> Condition:
     plural = not singular and head[-1].text.endswith(("s", "men", "children", "people"))
     for index, clause in enumerate(clauses):
         said = written(clause.tokens)
-        link = " " if clause.joint or singular else clause.tokens[0].space
+        link = " " if clause.joint or singular or said[0].isalpha() else clause.tokens[0].space
         if index and clause.after("and", "but") and clauses[index - 1].first not in ("in", "with"):
             link = " and "
         if _is_finite(clause):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ormot_ros.language import words
@@ -58,6 +58,23 @@ def written(tokens: Sequence[Token]) -> str:
     return "".join(token.space + token.text for token in tokens).strip()
 
 
+def replaced(tokens: Sequence[Token], rules: Iterable[tuple[str, str]]) -> list[Token]:
+    """Apply regular expressions and their replacements, in order, to all but what is quoted."""
+    quoted = [token.text for token in tokens if is_quoted(token.text)]
+    line = written(
+        [Token(f"<{quoted.index(t.text)}>", t.space) if is_quoted(t.text) else t for t in tokens]
+    )
+    for pattern, replacement in rules:
+        line = re.sub(pattern, replacement, line)
+    line = re.sub(r"<(\d+)>", lambda match: quoted[int(match[1])], " ".join(line.split()))
+    return split(line)
+
+
+def is_quoted(word: str) -> bool:
+    """Tell whether a word is text in quotes or angle brackets."""
+    return len(word) > 1 and word[0] in "\"“'<"
+
+
 def begins_time_clause(tokens: Sequence[Token], index: int) -> bool:
     """Tell "after opening the door" from "after a dog"."""
     following = word_at(tokens, index + 1).partition(" ")[0]
@@ -68,7 +85,7 @@ def begins_time_clause(tokens: Sequence[Token], index: int) -> bool:
 
 def article_for(noun: str) -> Token:
     """Choose between "a" and "an"."""
-    return Token("an" if noun[0] in "aeiou" else "a")
+    return Token("an" if re.match("(?!uni|use|eu|one)[aeiou]", noun) else "a")
 
 
 def word_at(tokens: Sequence[Token], index: int) -> str:

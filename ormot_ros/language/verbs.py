@@ -14,6 +14,13 @@ def third_person(verb: str) -> str:
     return _with_s(plain or verb)
 
 
+def participle(plain: str) -> str:
+    """Give the form in -ing of a known verb."""
+    if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]|begin", plain):
+        return plain + plain[-1] + "ing"
+    return re.sub("(?<=[^e])e$", "", re.sub("ie$", "y", plain)) + "ing"
+
+
 def is_participle(word: str) -> bool:
     """Tell whether a word can follow "a person", as "holding" and "dressed" do."""
     regular = word.endswith("ing") or (word.endswith("ed") and word not in LEMMAS)

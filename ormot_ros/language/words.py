@@ -9,6 +9,10 @@ def _with_plurals(words: str) -> frozenset[str]:
     return _set(words) | {word + "s" for word in words.split()}
 
 
+def _pairs(table: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in table.split())
+
+
 # Who is spoken of.
 ANYONE = _with_plurals("person individual pedestrian human being one folk") | _set(
     "people everyone everybody anyone anybody someone somebody whoever those"
@@ -18,11 +22,12 @@ PEOPLE = (ANYONE - {"being", "one"}) | _with_plurals(
     student teacher professor customer shopper visitor guest passenger tourist patient nurse doctor
     worker employee officer guard soldier waiter chef cook cashier clerk barista cleaner courier
     driver rider cyclist biker skater skateboarder runner jogger walker player speaker presenter
-    stranger mother father parent owner operator companion partner couple"""
+    stranger mother father parent owner operator companion partner couple gent dude bloke chap
+    fellow fella gal youngster kiddo lad"""
 ) | _set(
     """man men woman women child children lady ladies gentleman gentlemen baby babies waitress
     waitresses policeman policemen policewoman businessman businesswoman passer-by passers-by
-    passerby passersby staff crowd others him them"""
+    passerby passersby staff crowd others him them lass"""
 )  # fmt: skip
 NOBODY = _set("nobody none no-one noone")
 DETERMINERS = _set("a an the this that these those all any every each some both")
@@ -98,12 +103,66 @@ COLOURS = SHADES | _set(
     """black white grey gray red orange yellow green blue purple violet pink brown beige cream navy
     khaki tan maroon teal gold silver striped plaid blonde blond"""
 )
-CLOTHES = _with_plurals(
+_PAIRED_GARMENTS = _set(
+    """boots shoes sneakers trainers sandals heels jeans trousers pants shorts leggings tights socks
+    sweatpants joggers chinos slacks overalls dungarees scrubs pyjamas pajamas bottoms clothes"""
+)
+_PAIRED_ACCESSORIES = _set(
+    "glasses sunglasses goggles headphones earphones earbuds earrings gloves mittens braces"
+)
+PAIRED = _PAIRED_GARMENTS | _PAIRED_ACCESSORIES | _set("crutches skates")
+GARMENTS = _PAIRED_GARMENTS | _with_plurals(
     """coat jacket shirt t-shirt tee top sweater jumper hoodie suit skirt uniform vest apron hat cap
-    helmet boot shoe sneaker sandal heel jean trouser pant short legging raincoat blouse scarf mask
-    glove tie bag backpack handbag"""
-) | _set("dress dresses clothes clothing glasses")
-UNCOUNTED = _set("hair luggage baggage makeup make-up jewellery jewelry headwear footwear food")
+    helmet raincoat blouse sweatshirt cardigan blazer parka anorak overcoat fleece pullover jersey
+    polo gown robe tracksuit jumpsuit waistcoat windbreaker beanie beret outfit costume sari"""
+)
+GARMENTS |= _set("dress dresses clothing")
+BAGS = _with_plurals("bag backpack rucksack handbag schoolbag purse tote satchel briefcase")
+ACCESSORIES = BAGS | _PAIRED_ACCESSORIES | _set("scarves watches makeup lipstick jewelry")
+ACCESSORIES |= _with_plurals(
+    "scarf headscarf mask tie belt lanyard badge necklace bracelet watch headset hood ponytail"
+)
+CLOTHES = GARMENTS | ACCESSORIES
+THINGS = (
+    CLOTHES
+    | PAIRED
+    | _with_plurals(
+        """umbrella suitcase phone laptop tablet book cup bottle bicycle bike scooter skateboard
+    cart
+    trolley stroller wheelchair cane dog beard mustache clipboard tray guitar"""
+    )
+)
+UNCOUNTED = _set(
+    """hair luggage baggage makeup make-up jewellery jewelry headwear footwear food clothing gear
+    attire denim leather camouflage lipstick skin water coffee equipment hi-vis"""
+)
+TRAITS = _set(
+    """tall short old young elderly bald blonde bearded thin slim skinny fat heavy big small little
+    pregnant barefoot shirtless muscular tattooed masked"""
+)
+# With one of these, "the" cannot become "a".
+UNIQUE = _set(
+    """left right front back middle same other opposite first last camera robot floor ground sun
+    shade air grass rain way head neck chest waist face shoulder side nearest closest"""
+)
+
+# Other words for the same thing.
+SYNONYMS = _pairs(
+    """grey:gray blond:blonde pants:trousers slacks:trousers jumper:sweater jumpers:sweaters
+    pullover:sweater hoody:hoodie trainers:sneakers rucksack:backpack rucksacks:backpacks
+    spectacles:glasses specs:glasses eyeglasses:glasses bike:bicycle bikes:bicycles pram:stroller
+    pushchair:stroller cellphone:phone smartphone:phone moustache:mustache jewellery:jewelry
+    stripy:striped stripey:striped coloured:colored colourful:colorful"""
+)
+SAME_PEOPLE = _pairs(
+    """guy:man gentleman:man gent:man male:man dude:man bloke:man chap:man fellow:man fella:man
+    lady:woman female:woman gal:woman kid:child youngster:child kiddo:child lad:boy lass:girl
+    teen:teenager him:man them:person others:person"""
+)
+IRREGULAR_PEOPLE = _pairs(
+    """men:man women:woman children:child ladies:lady gentlemen:gentleman babies:baby
+    waitresses:waitress policemen:policeman passers-by:passer-by passersby:passerby"""
+)
 
 NUMBERS = {
     word: value

@@ -7,7 +7,7 @@ from ormot_ros.language.reader import read
 from ormot_ros.settings.camera import CameraSettings
 
 CAMERAS = pytest.mark.parametrize("settings", [JRDB, CameraSettings()], ids=["jrdb", "no height"])
-DOOR, STAIRS = "a person who pushes open the door", "a person who goes up the stairs"
+DOOR, STAIRS = "a person pushing open a door", "a person going up the stairs"
 
 
 def meant(sentence, people):
@@ -104,10 +104,10 @@ def test_a_boundary_is_soft():
 
 def test_the_nearest_is_chosen_among_those_who_match():
     people = {
-        "other": seen(2, the_woman_in_red=0.1),
+        "other": seen(2, a_woman_in_red=0.1),
         "unjudged": seen(2.5),
-        "near": seen(4, the_woman_in_red=0.7),
-        "far": seen(6, the_woman_in_red=0.99),
+        "near": seen(4, a_woman_in_red=0.7),
+        "far": seen(6, a_woman_in_red=0.99),
     }
     assert meant("the nearest woman in red", people) == "near"
 
@@ -118,8 +118,8 @@ def test_a_tie_for_nearest_gives_one_person():
 
 def test_unjudged_is_no_match_even_under_negation():
     people = {
-        "hat": seen(3, a_person_with_a_hat=0.9),
-        "bare": seen(3, a_person_with_a_hat=0.1),
+        "hat": seen(3, a_person_in_a_hat=0.9),
+        "bare": seen(3, a_person_in_a_hat=0.1),
         "unjudged": seen(3),
     }
     assert meant("people without a hat", people) == "bare"

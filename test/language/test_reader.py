@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from support.rooms import walk
 
 from ormot_ros.errors import OrmotError
+from ormot_ros.language.canonical import canonical
 from ormot_ros.language.query import Subject
 from ormot_ros.language.reader import MAX_CHARACTERS, read
 
@@ -66,25 +67,25 @@ def test_the_pages_examples_read_as_it_says(sentence, reading):
     ],
 )
 def test_what_is_not_geometry_stays_whole(sentence):
-    query = read(sentence)
-    assert (query.looks, query.steps, query.reading) == ((sentence,), (), f'"{sentence}"')
+    query, phrase = read(sentence), canonical(sentence)
+    assert (query.looks, query.steps, query.reading) == ((phrase,), (), f'"{phrase}"')
 
 
 @pytest.mark.parametrize(
     ("sentence", "looks"),
     [
-        ("to the left, there are girls in raincoats", ["girls in raincoats"]),
-        ("boys who are on the right are wearing helmets", ["boys wearing helmets"]),
-        ("those behind us are nurses", ["nurses"]),
-        ("a woman who is tall and on the left", ["a woman who is tall"]),
-        ("the nearest walking man", ["the man"]),
+        ("to the left, there are girls in raincoats", ["a girl in a raincoat"]),
+        ("boys who are on the right are wearing helmets", ["a boy in a helmet"]),
+        ("those behind us are nurses", ["a nurse"]),
+        ("a woman who is tall and on the left", ["a tall woman"]),
+        ("the nearest walking man", ["a man"]),
         ("a man and his dog on the left", ["a man and his dog"]),
         ("a girl with long hair walking", ["a girl with long hair"]),
-        ("please follow the man in red", ["the man in red"]),
-        ("people with neither a hat nor a tie", ["a person with a hat", "a person with a tie"]),
-        ("a man in a coat but not a hat", ["a man in a coat", "a person with a hat"]),
+        ("please follow the man in red", ["a man in red"]),
+        ("people with neither a hat nor a tie", ["a person in a hat", "a person with a tie"]),
+        ("a man in a coat but not a hat", ["a man in a coat", "a person in a hat"]),
         ("a man in an orange or blue coat", ["a man in an orange coat", "a man in a blue coat"]),
-        ("not the man in red", ["the man in red"]),
+        ("not the man in red", ["a man in red"]),
         ("those individuals who are walking", []),
         ("everyone in view", []),
     ],
