@@ -18,6 +18,8 @@ _MOMENT_S = 0.5
 _RANGE_LAG_S = 0.15
 _POSTURE_LAG_S = 1.0
 _UPRIGHT_ASPECT = 0.53
+_NOMINAL_CAMERA_M = 1.0
+_LEAST_SLOPE = 0.02
 _BEARING_SIGMA_RAD = math.radians(0.8)
 _OFF_CENTRE_BREADTHS = 0.14
 
@@ -36,6 +38,8 @@ class Moment(NamedTuple):
     """The middle of the box, as a share of the image's width."""
     upright: float
     """From 0 for a seated shape to 1 for a standing one."""
+    stature_m: float | None
+    """The height of the head, if seen. Without the camera's height, only good for comparing."""
     wraps: bool
     events_s: Mapping[Event, float]
 
@@ -61,10 +65,15 @@ class Trajectory:
         range_m, self._range_error = ranging.estimate(seen, camera.height_m)
         velocity = self._speedometer.update(Sample(stamp_s, seen, range_m, pose))
         upright = float(seen.head_cut or seen.breadth < _UPRIGHT_ASPECT * seen.tallness)
+        stature_m = self._stature_m(range_m)
         if self.history:
             elapsed_s = max(stamp_s - self.now.stamp_s, 0.0)
             range_m += (self.now.range_m - range_m) * math.exp(-elapsed_s / _RANGE_LAG_S)
-            upright += (self.now.upright - upright) * math.exp(-elapsed_s / _POSTURE_LAG_S)
+            kept = math.exp(-elapsed_s / _POSTURE_LAG_S)
+            upright += (self.now.upright - upright) * kept
+            if stature_m and self.now.stature_m:
+                stature_m += (self.now.stature_m - stature_m) * kept
+            stature_m = stature_m or self.now.stature_m
 
         self._events.see(stamp_s, box)
         if velocity:
@@ -77,6 +86,7 @@ class Trajectory:
             velocity,
             column,
             upright,
+            stature_m,
             camera.ring.wraps,
             self._events.stamps_s,
         )
@@ -89,12 +99,24 @@ class Trajectory:
         sigma_rad = math.hypot(_BEARING_SIGMA_RAD, _OFF_CENTRE_BREADTHS * seen.breadth)
         if camera_height_m is None:
             return Location(now.bearing_rad, sigma_rad)
-        height_m = min(max(camera_height_m + seen.head_slope * now.range_m, 0.5), 2.2)
         return Location(
             now.bearing_rad,
             sigma_rad,
             now.range_m,
             now.range_m * self._range_error,
-            max(height_m, STANDING_M) if seen.head_cut else height_m,
+            self._head_m(camera_height_m, now.range_m),
             now.velocity_m_s,
         )
+
+    def _head_m(self, camera_height_m: float, range_m: float) -> float:
+        height_m = min(max(camera_height_m + self._seen.head_slope * range_m, 0.5), 2.2)
+        return max(height_m, STANDING_M) if self._seen.head_cut else height_m
+
+    def _stature_m(self, range_m: float) -> float | None:
+        seen = self._seen
+        if self._camera.height_m is not None:
+            return self._head_m(self._camera.height_m, range_m)
+        # Here the range assumes an average adult, so only the horizon tells tall from short.
+        if seen.is_cut or seen.foot_slope > -_LEAST_SLOPE:
+            return None
+        return _NOMINAL_CAMERA_M * seen.tallness / -seen.foot_slope

@@ -1,5 +1,6 @@
 """Cuts a description into its head noun and the things that are said of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -167,9 +168,10 @@ def _is_geometry(clause: Clause, current: Clause | None) -> bool:
     aimed = said & words.AIMS and last not in words.LANDMARKS
     if token.role is Role.PATH:
         return bool(said & words.TRAVEL) and not aimed
+    marked = last in words.MARKS and re.match(r"\w+ the (left|right)(?!.* of )", token.text)
     # Neither "cycling to the left" nor "a cup in one hand and a key in the left" is a place.
     course = said & words.TRAVEL and token.first.startswith("to")
-    return joined or not (aimed or course or ("hand" in said and token.first == "in"))
+    return joined or not (aimed or course or marked or ("hand" in said and token.first == "in"))
 
 
 def _begins(clause: Clause, current: Clause) -> bool:

@@ -15,7 +15,6 @@ from ormot_ros.geometry.trajectory import Moment, Trajectory
 
 Bounds: TypeAlias = tuple[float, float]
 _UNKNOWN = (0.0, 1.0)
-_RANK_SOFTNESS = 0.1
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Subject:
 
 Case: TypeAlias = tuple[Subject, Moment, Mapping[str, float]]
 """A person, the moment at which to take them, and what has been judged for that moment."""
+Trace: TypeAlias = dict["Condition", list[Bounds]]
 
 
 class Condition(ABC):
@@ -40,9 +40,13 @@ class Condition(ABC):
 
     parts: tuple["Condition", ...] = ()
 
+    def bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
+        """Score each case, and leave the scores of this and of its parts in `trace`."""
+        trace[self] = scores = self._bounds(cases, trace)
+        return scores
+
     @abstractmethod
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
-        """Score each case."""
+    def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]: ...
 
     def phrases(self, *, timed: bool = False) -> Iterator[tuple[str, bool]]:
         """Give each phrase that a model must judge, and whether it is judged view by view."""
@@ -59,7 +63,7 @@ class Look(Condition):
     def __init__(self, phrase: str) -> None:
         self.phrase = phrase
 
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
+    def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
         """Pass on the models' judgement."""
         return [_exactly(judged.get(self.phrase)) for _, _, judged in cases]
 
@@ -78,7 +82,7 @@ class Fact(Condition):
         self.name = name
         self.test = test
 
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
+    def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
         """Test each moment."""
         return [_exactly(self.test(moment)) for _, moment, _ in cases]
 
@@ -92,9 +96,9 @@ class Not(Condition):
     def __init__(self, part: Condition) -> None:
         self.parts = (part,)
 
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
+    def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
         """Mirror the bounds."""
-        return [(1 - high, 1 - low) for low, high in self.parts[0].bounds(cases)]
+        return [(1 - high, 1 - low) for low, high in self.parts[0].bounds(cases, trace)]
 
     def __str__(self) -> str:
         return f"not {self._joined('')}"
@@ -106,9 +110,9 @@ class All(Condition):
     def __init__(self, *parts: Condition) -> None:
         self.parts = parts
 
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
+    def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
         """Take the weakest part, so that 0.5 stays the threshold however many there are."""
-        return _combined(min, self.parts, cases) if self.parts else [(1.0, 1.0)] * len(cases)
+        return _combined(min, self.parts, cases, trace) if self.parts else [(1.0, 1.0)] * len(cases)
 
     def __str__(self) -> str:
         return self._joined("and") or "everyone"
@@ -120,9 +124,9 @@ class Either(Condition):
     def __init__(self, *parts: Condition) -> None:
         self.parts = parts
 
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
+    def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
         """Take the strongest part."""
-        return _combined(max, self.parts, cases) if self.parts else [(0.0, 0.0)] * len(cases)
+        return _combined(max, self.parts, cases, trace) if self.parts else [(0.0, 0.0)] * len(cases)
 
     def __str__(self) -> str:
         return self._joined("or") or "nobody"
@@ -137,7 +141,7 @@ class Then(Condition):
         # Memory changes twice a second, and scores are asked for on every frame.
         self._known: WeakKeyDictionary[Trajectory, tuple[object, Bounds]] = WeakKeyDictionary()
 
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
+    def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
         """Find the run of instants, one for each part in order, whose weakest is strongest."""
         return [self._recalled(subject) for subject, _, _ in cases]
 
@@ -174,38 +178,9 @@ class Then(Condition):
         ready = [1.0] * len(instants)
         for part in self.parts:
             best = 0.0
-            for index, (low, _) in enumerate(part.bounds(instants)):
+            for index, (low, _) in enumerate(part.bounds(instants, {})):
                 ready[index], best = best, max(best, min(ready[index], low))
         return best
-
-
-class Ranked(Condition):
-    """Those who take certain `places`, counted from 0, among the people who match."""
-
-    def __init__(
-        self, name: str, key: Callable[[Moment], float], places: range, among: Condition
-    ) -> None:
-        self.name, self.key, self.places = name, key, places
-        self.parts = (among,)
-
-    def bounds(self, cases: Sequence[Case]) -> list[Bounds]:
-        """Score each person by their lead over the next, or their lag behind the last chosen."""
-        scores = self.parts[0].bounds(cases)
-        keys = [self.key(moment) for _, moment, _ in cases]
-        order = sorted((i for i, (low, _) in enumerate(scores) if low > 0.5), key=keys.__getitem__)
-        chosen = order[self.places.start : self.places.stop]
-        others = order[: self.places.start][-1:] + order[self.places.stop :][:1]
-        for index in order:
-            rivals, sign = (others, 1) if index in chosen else (chosen, -1)
-            gap = min((abs(keys[index] - keys[rival]) for rival in rivals), default=1.0)
-            limit = 0.5 + sign * min(0.01 + gap / _RANK_SOFTNESS / 2, 0.5)
-            scores[index] = min(scores[index][0], limit), min(scores[index][1], limit)
-        return scores
-
-    def __str__(self) -> str:
-        first, count = self.places.start, len(self.places)
-        which = f"{count} " if count > 1 else ("", "second ", "third ", "fourth ")[first]
-        return f"the {which}{self.name} among ({self.parts[0]})"
 
 
 def all_of(parts: Sequence[Condition]) -> Condition:
@@ -225,7 +200,10 @@ def _exactly(probability: float | None) -> Bounds:
 
 
 def _combined(
-    pick: Callable[[Sequence[float]], float], parts: Sequence[Condition], cases: Sequence[Case]
+    pick: Callable[[Sequence[float]], float],
+    parts: Sequence[Condition],
+    cases: Sequence[Case],
+    trace: Trace,
 ) -> list[Bounds]:
-    by_case = zip(*(part.bounds(cases) for part in parts), strict=True)
+    by_case = zip(*(part.bounds(cases, trace) for part in parts), strict=True)
     return [(pick([b[0] for b in each]), pick([b[1] for b in each])) for each in by_case]

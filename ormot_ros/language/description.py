@@ -1,12 +1,15 @@
 """Reads one head noun and its clauses into a condition."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ormot_ros.language import facts, nouns, verbs, words
 from ormot_ros.language.choices import look
 from ormot_ros.language.clauses import Clause, cut, is_ordered
-from ormot_ros.language.conditions import All, Condition, Not, Ranked, Then, all_of, any_of
+from ormot_ros.language.conditions import All, Condition, Not, Then, all_of, any_of
 from ormot_ros.language.patterns import Role
+from ormot_ros.language.places import IMAGE_MIDDLE
+from ormot_ros.language.ranks import Ranked
 from ormot_ros.language.tokens import Token, written
 
 _COUNTS = {name: n for word, n in words.NUMBERS.items() if n > 1 for name in (word, str(n))}
@@ -17,7 +20,15 @@ def describe(tokens: Sequence[Token]) -> Condition:
     head, clauses = cut(tokens)
     ranks = [c for c in clauses if c.is_geometry and isinstance(c.tokens[0].meaning, Ranked)]
     clauses, steps = _steps([clause for clause in clauses if clause not in ranks])
-    special = ranks or steps or any(c.is_geometry or c.negated or c.after("or") for c in clauses)
+    plural = nouns.is_plural(head)
+    # One person's picture cannot show "three people", so they are counted afterwards.
+    counts = [token for token in head[:3] if token.text in _COUNTS and plural]
+    special = (
+        counts
+        or ranks
+        or steps
+        or any(c.is_geometry or c.negated or c.after("or") for c in clauses)
+    )
     # Whether "did not sit and then leave" denies one step or both is anyone's guess.
     if any(step[0].negated for step in steps) or any(rank.after("or") for rank in ranks):
         special = False
@@ -26,21 +37,23 @@ def describe(tokens: Sequence[Token]) -> Condition:
         anyone = not tokens or any(token.text in words.ANYONE | {"all"} for token in head)
         return All() if silent and anyone and not steps else look(written(tokens))
 
-    # One person's picture cannot show "three people", but a superlative can count them.
-    counts = [token for token in head if token.text in _COUNTS]
     head = [token for token in head if token not in counts]
 
     parts = [_joined(head, clauses, timed=False)]
     if steps:
         parts.append(Then(*(_joined([], step, timed=True) for step in steps)))
     condition = all_of(parts)
+    counted = range(_COUNTS[counts[0].text]) if counts else None
     for clause in ranks:
         rank = clause.tokens[0].meaning
         assert isinstance(rank, Ranked)
-        places = range(_COUNTS[counts[0].text]) if counts else rank.places
-        ranked = Ranked(rank.name, rank.key, places, condition)
+        if plural and rank.places is None:
+            condition = all_of([condition, Not(IMAGE_MIDDLE) if clause.negated else IMAGE_MIDDLE])
+            continue
+        ranked = replace(rank, places=counted or rank.places, among=condition)
         condition = all_of([condition, Not(ranked)]) if clause.negated else ranked
-    return condition
+        counted = None
+    return Ranked(None, counted, condition) if counted else condition
 
 
 def _steps(clauses: list[Clause]) -> tuple[list[Clause], list[list[Clause]]]:

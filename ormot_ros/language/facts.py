@@ -19,7 +19,8 @@ _FASTEST_WALK_M_S = 3.2
 _BRISK_M_S = 1.5
 _SLOW_M_S = 0.9
 _EDGE_SHARE = 0.1
-_LEAVING_M = 3.0
+# From here on a person is too small to be detected for long.
+_LEAVING_M = 15.0
 _Test: TypeAlias = Callable[[Moment], float | None]
 
 

@@ -16,6 +16,12 @@ def has_content(tokens: Sequence[Token]) -> bool:
     return any(token.text not in _EMPTY for token in tokens)
 
 
+def is_plural(head: Sequence[Token]) -> bool:
+    """Tell "the men" from "the man"."""
+    noun = word_at(head, len(head) - 1)
+    return noun.endswith(("s", "men", "children", "people")) and not noun.endswith("ss")
+
+
 def describe(head: Sequence[Token], clauses: Sequence[Clause]) -> Condition:
     """Give the look of a head with its clauses, or everyone if they say nothing."""
     clauses = [clause for clause in clauses if has_content(clause.tokens)]
@@ -26,7 +32,7 @@ def describe(head: Sequence[Token], clauses: Sequence[Clause]) -> Condition:
         return All()
     singular = not has_content(head)
     phrase = "a person" if singular else written(head)
-    plural = not singular and head[-1].text.endswith(("s", "men", "children", "people"))
+    plural = not singular and is_plural(head)
     for index, clause in enumerate(clauses):
         said = written(clause.tokens)
         link = " " if clause.joint or singular or said[0].isalpha() else clause.tokens[0].space

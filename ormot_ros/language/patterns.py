@@ -18,9 +18,9 @@ _CAPTURED = {
     "hour": "1[0-2]|[1-9]",
     "number": r"\d+(\.\d+)?",
     "unit": "m|metres?|meters?|cm|centimetres?|centimeters?|ft|feet|foot|yards?",
-    "place": r"[1-9]\d?|second|third|fourth|2nd|3rd|4th",
+    "place": r"[1-9]\d?|first|second|third|fourth|fifth|1st|2nd|3rd|4th|5th",
     "extreme": "(farthest|furthest) (to the |on the )?(left|right)|(left|right) ?most"
-    "|nearest|closest|farthest|furthest|most distant",
+    "|nearest|closest|farthest|furthest|most distant|tallest|shortest|smallest",
 }
 _TERMS = {
     "robot": "(the |our |this )?(robot|camera|viewer|observer)|us|me|you",

@@ -1,11 +1,13 @@
 """The phrases that say where someone is, and what each means."""
 
 import math
+import re
 from re import Match
 
-from ormot_ros.language import facts, words
-from ormot_ros.language.conditions import All, Condition, Either, Ranked
+from ormot_ros.language import facts, ranks, words
+from ormot_ros.language.conditions import All, Condition, Either
 from ormot_ros.language.patterns import Meaning, side_of
+from ormot_ros.language.ranks import Ranked
 
 _SECTORS = {
     "left": ("on the robot's left", 90, 85),
@@ -13,6 +15,16 @@ _SECTORS = {
     "front": ("in front of the robot", 0, 60),
     "back": ("behind the robot", 180, 60),
 }
+_SCALES = {
+    "left": ranks.LEFTMOST,
+    "right": ranks.RIGHTMOST,
+    "near|close": ranks.NEAREST,
+    "tall": ranks.TALLEST,
+    "short|small": ranks.SHORTEST,
+    "far|fur|distant": ranks.FARTHEST,
+}
+_MIDDLE = Ranked(ranks.LEFTMOST, None)
+IMAGE_MIDDLE = facts.band("in the image's middle", 1 / 3, 2 / 3)
 _EXACTLY_DEG = 25
 _BESIDE = facts.distance(-math.inf, 2)
 _NEAR = facts.distance(-math.inf, 3)
@@ -83,11 +95,8 @@ def _rank(match: Match[str]) -> Condition:
     place, word = match[1] or "1", match[2]
     start = words.ORDINALS.get(place, 0)
     places = range(int(place)) if place.isdigit() else range(start, start + 1)
-    if "left" in word or "right" in word:
-        name, sign = ("leftmost", 3) if "left" in word else ("rightmost", -3)
-        return Ranked(name, lambda moment: sign * moment.column, places, All())
-    name, sign = ("nearest", 1) if word in ("nearest", "closest") else ("farthest", -1)
-    return Ranked(name, lambda moment: sign * math.log(moment.range_m), places, All())
+    scale = next(scale for name, scale in _SCALES.items() if re.search(name, word))
+    return Ranked(scale, places)
 
 
 PLACES: dict[str, Meaning] = {
@@ -105,7 +114,9 @@ PLACES: dict[str, Meaning] = {
     r"<at> the (\w+'s )?<side> (hand )?<edge>( of <view>)?": lambda m: facts.edge(side_of(m)),
     "<at> <seam>": Either(facts.edge("left"), facts.edge("right")),
     "<at> the <side>( (hand )?side| half| part)? of <view>": _half,
-    "<at> the (middle|centre|center) of <view>": facts.band("in the image's middle", 1 / 3, 2 / 3),
+    "<at> the (middle|centre|center) of <view>": IMAGE_MIDDLE,
+    "<just>(in|at) the (middle|centre|center)( of the (group|row))?": _MIDDLE,
+    "(the )?<place> (from|on) <robot's> <side>": _rank,
     "(within|(closer|nearer) than) <about><length><off>": _within,
     "(less than|no more than|under|at most|up to) <length><away>": _within,
     "(beyond|(farther|further)( away)? than) <length><off>": _beyond,
@@ -124,6 +135,7 @@ BARE_PLACES: dict[str, Meaning] = {
     "(from )?(<robot's> )?<hour><o'clock>": lambda match: clock(match[1]),
     "(at )?<about><length>": _roughly,
     "in <view>": All(),
+    "middle|central": _MIDDLE,
     "near ?by|close by": _NEAR,
     "distant|far ?away|far off": _FAR,
     "(the )?(<place> )?<extreme>( away| <robot>)?": _rank,

@@ -128,8 +128,7 @@ THINGS = (
     | PAIRED
     | _with_plurals(
         """umbrella suitcase phone laptop tablet book cup bottle bicycle bike scooter skateboard
-    cart
-    trolley stroller wheelchair cane dog beard mustache clipboard tray guitar"""
+    cart trolley stroller wheelchair cane dog beard mustache clipboard tray guitar"""
     )
 )
 UNCOUNTED = _set(
@@ -140,6 +139,11 @@ TRAITS = _set(
     """tall short old young elderly bald blonde bearded thin slim skinny fat heavy big small little
     pregnant barefoot shirtless muscular tattooed masked"""
 )
+# One of these "on the left" is on the left of the person or their clothes.
+MARKS = _with_plurals(
+    """logo badge emblem crest pocket stripe print pattern text writing lettering number label tag
+    zip zipper button pin sticker stain tattoo scar parting earring piercing strap symbol design"""
+) | _set("patch patches")
 # With one of these, "the" cannot become "a".
 UNIQUE = _set(
     """left right front back middle same other opposite first last camera robot floor ground sun
@@ -171,6 +175,15 @@ NUMBERS = {
         fifteen sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
     )
 } | {"thirty": 30, "forty": 40, "fifty": 50}
-ORDINALS = {"second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "4th": 3}
+ORDINALS = {
+    "second": 1,
+    "2nd": 1,
+    "third": 2,
+    "3rd": 2,
+    "fourth": 3,
+    "4th": 3,
+    "fifth": 4,
+    "5th": 4,
+}
 METRES = {"m": 1.0, "met": 1.0, "cm": 0.01, "cen": 0.01, "ft": 0.3048, "fee": 0.3048}
 METRES |= {"foo": 0.3048, "yar": 0.9144}

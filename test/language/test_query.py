@@ -1,7 +1,9 @@
 import pytest
-from support.rooms import JRDB, polar, walk
+from support.rooms import AT_REST, JRDB, RING, box_at, polar, walk
 
 from ormot_ros.frame import Pose
+from ormot_ros.geometry.camera import Camera
+from ormot_ros.geometry.trajectory import Trajectory
 from ormot_ros.language.query import Subject
 from ormot_ros.language.reader import read
 from ormot_ros.settings.camera import CameraSettings
@@ -41,6 +43,8 @@ def seen(range_m, **looks):
         ("the second nearest person", "left"),
         ("the two farthest people", "right behind"),
         ("the leftmost person", "behind"),
+        ("the person second from the left", "left"),
+        ("the third from the right", "left"),
         ("everyone except the nearest person", "left right behind"),
         ("all people", "ahead left right behind"),
         ("", ""),
@@ -61,7 +65,7 @@ def test_places(settings, sentence, expected):
         ("people running", "running"),
         ("people approaching the robot", "coming"),
         ("people walking away", "going"),
-        ("people leaving the view", "going"),
+        ("people leaving the view", ""),
         ("people passing the robot", "passing"),
         ("people moving to the right", "running"),
         ("people who are not moving", "still"),
@@ -105,7 +109,7 @@ def test_a_boundary_is_soft():
 def test_the_nearest_is_chosen_among_those_who_match():
     people = {
         "other": seen(2, a_woman_in_red=0.1),
-        "unjudged": seen(2.5),
+        "unjudged": seen(5),
         "near": seen(4, a_woman_in_red=0.7),
         "far": seen(6, a_woman_in_red=0.99),
     }
@@ -180,3 +184,79 @@ def test_a_late_judgement_counts_at_once():
 
 def test_nobody_in_view():
     assert read("the nearest man who waves and then leaves").score([]).shape == (0,)
+
+
+def test_the_nearest_waits_for_someone_nearer_to_be_judged():
+    subjects = [seen(2), seen(4, a_man=0.9)]
+    query = read("the nearest man")
+    assert not query.score(subjects).any()
+    assert read("everyone except the nearest man").score(subjects).max() < 0.2
+    subjects[0].looks["a man"] = 0.1
+    assert query.score(subjects).tolist() == [0, 0.9]
+
+
+def test_the_nearest_is_one_person_who_changes_only_for_a_clear_lead():
+    first, second = walk((3, 0.5)), walk((3.02, -0.5))
+    query, chosen = read("the nearest person"), []
+    for frame, range_m in enumerate([2.9, 3.1] * 10 + [2.4] * 10):
+        second.append(2.1 + frame / 5, box_at(3.02 if not frame else range_m, -0.5), AT_REST)
+        scores = query.score([Subject(first), Subject(second)])
+        assert sorted(scores) == [0, 1]
+        chosen.append(scores.argmax())
+    assert chosen[:20] == [0] * 20
+    assert chosen[-5:] == [1] * 5
+
+
+def test_a_fading_match_is_never_published_beside_the_next_nearest():
+    subjects = [seen(2, a_man=0.6), seen(4, a_man=0.9)]
+    query = read("the nearest man")
+    for belief, expected in [(0.6, [0.6, 0]), (0.45, [0.45, 0]), (0.4, [0, 0.9]), (0.45, [0, 0.9])]:
+        subjects[0].looks["a man"] = belief
+        assert query.score(subjects).tolist() == expected
+
+
+@CAMERAS
+def test_the_tallest_is_not_the_biggest_in_the_image(settings):
+    people = {}
+    for name, range_m, stature_m in [("short", 3, 1.5), ("tall", 6, 1.95), ("usual", 4, 1.72)]:
+        people[name] = Trajectory(Camera(settings, RING))
+        people[name].append(0.0, box_at(range_m, 0, stature_m=stature_m, breadth_m=0.5), AT_REST)
+    assert meant("the tallest person", people) == "tall"
+    if settings.height_m:
+        assert meant("the shortest person", people) == "short"
+
+
+def test_a_count_keeps_the_best_matches():
+    people = {name: seen(3, a_child=p) for name, p in {"a": 0.6, "b": 0.9, "c": 0.8}.items()}
+    assert meant("the two children", {**people, "unjudged": seen(2)}) == "b c"
+    assert meant("the two children", {"a": people["a"], "b": seen(3, a_child=0.2)}) == "a"
+
+
+def test_the_middle_one_is_between_the_others():
+    people = {str(bearing): walk(polar(bearing, 3)) for bearing in (20, 100, 60)}
+    assert meant("the one in the middle", people) == "60"
+
+
+def test_leaving_is_walking_out_of_sight():
+    people = {"near": walk((4, 0), (7, 0)), "far": walk((14, 0), (20, 0), each_s=4)}
+    assert meant("people leaving", people) == "far"
+
+
+def test_each_condition_is_explained():
+    query = read("the nearest man within 5 m without a hat")
+    subjects = [seen(2, a_man=0.9, a_person_in_a_hat=0.2), seen(9, a_man=0.7)]
+    near, far = query.explain(subjects)
+    assert near == {
+        '"a man"': 0.9,
+        "within 5 m": pytest.approx(1),
+        '"a person in a hat"': 0.2,
+        query.reading: 0.8,
+    }
+    assert (far['"a person in a hat"'], far[query.reading]) == (None, 0)
+    assert query.assess(subjects).scores.tolist() == query.score(subjects).tolist() == [0.8, 0]
+
+
+def test_an_order_in_time_is_explained_as_one_condition():
+    query = read("people who push open the door and then go up the stairs")
+    explained = query.explain([did([DOOR], [STAIRS]), did()])
+    assert explained == [{query.reading: 0.9}, {query.reading: None}]
