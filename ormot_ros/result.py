@@ -1,6 +1,6 @@
 """What comes out of the engine."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TypeAlias, cast
 
@@ -49,6 +49,7 @@ class Answer:
     """Whom one sentence means in this frame.
 
     `referred` is sorted best first, and `beliefs` holds a probability for every person's id.
+    `conditions` says why: for each id, each condition's score by its reading, or None if unjudged.
     """
 
     description: str
@@ -56,6 +57,7 @@ class Answer:
     state: State
     referred: tuple[Person, ...]
     beliefs: dict[int, float]
+    conditions: dict[int, dict[str, float | None]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,11 @@ class Result:
     def beliefs(self) -> dict[int, float]:
         """For each id, the probability that the first sentence means that person."""
         return self.answers[0].beliefs
+
+    @property
+    def conditions(self) -> dict[int, dict[str, float | None]]:
+        """For each id, the score of each of the first sentence's conditions."""
+        return self.answers[0].conditions
 
     @property
     def state(self) -> State:

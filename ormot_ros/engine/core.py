@@ -9,7 +9,7 @@ from ormot_ros.engine.search import Search
 from ormot_ros.engine.world import World
 from ormot_ros.frame import Frame
 from ormot_ros.io.limits import check_size
-from ormot_ros.language.query import Query
+from ormot_ros.language.query import Assessment, Query
 from ormot_ros.result import Answer, Person, Result, State
 from ormot_ros.scoring.scorers import Scorers
 from ormot_ros.settings import Settings
@@ -97,14 +97,14 @@ class Engine:
             if requests := [request for request in wanted if request]:
                 self._language.submit(together(requests))
 
-    def _beliefs(self, world: World, search: Search) -> tuple[list[float], bool]:
+    def _assess(self, world: World, search: Search) -> tuple[Assessment, bool]:
         subjects = search.subjects(world)
-        return search.query.score(subjects).tolist(), not all(map(search.is_judged, subjects))
+        return search.query.assess(subjects), not all(map(search.is_judged, subjects))
 
     def _answer(self, world: World, search: Search, people: tuple[Person, ...]) -> Answer:
         settings, by_id = self._settings, {person.id: person for person in people}
-        values, is_waiting = self._beliefs(world, search)
-        beliefs = dict(zip(by_id, values, strict=True))
+        (scores, explanations), is_waiting = self._assess(world, search)
+        beliefs = dict(zip(by_id, scores.tolist(), strict=True))
         search.chosen = choose(
             beliefs,
             set(search.chosen),
@@ -120,4 +120,5 @@ class Engine:
         else:
             state = State.SEARCHING if is_waiting or not world.has_begun() else State.NO_MATCH
         referred = tuple(by_id[key] for key in search.chosen)
-        return Answer(search.query.description, 0, state, referred, beliefs)
+        conditions = dict(zip(by_id, explanations, strict=True))
+        return Answer(search.query.description, 0, state, referred, beliefs, conditions)

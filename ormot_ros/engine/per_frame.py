@@ -3,12 +3,14 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
+import numpy as np
+
 from ormot_ros.engine.core import Engine
 from ormot_ros.engine.jobs import Request, Runner
 from ormot_ros.engine.search import Search
 from ormot_ros.engine.world import World
 from ormot_ros.frame import Frame
-from ormot_ros.language.query import Query
+from ormot_ros.language.query import Assessment, Query
 from ormot_ros.language.reader import read
 from ormot_ros.result import Result
 from ormot_ros.settings import Settings
@@ -67,8 +69,8 @@ class _SentenceEngine(Engine):
     def _judge(self, world: World) -> None:
         pass
 
-    def _beliefs(self, world: World, search: Search) -> tuple[list[float], bool]:
-        return [1.0] * len(world.visible), False
+    def _assess(self, world: World, search: Search) -> tuple[Assessment, bool]:
+        return Assessment(np.ones(len(world.visible)), [{} for _ in world.visible]), False
 
     def _sentence(self, query: Query) -> str:
         """Give what to choose detections by. A person detector finds "all people" unaided."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 import ormot_ros
+from ormot_ros.scoring.scorers import Scorers
 from ormot_ros.settings import Settings
 
 _PACKAGE = Path(ormot_ros.__file__).parent
@@ -29,7 +30,9 @@ class Store:
     def __init__(self, folder: Path, settings: Settings) -> None:
         values = {k: v for k, v in settings.values().items() if not k.startswith("node.")}
         libraries = {(one.name, one.version) for n in _LIBRARIES for one in distributions(name=n)}
-        self.folder = folder / digest(values, sorted(libraries), _code(), _local_models(values))
+        weights = Scorers(settings.grounding.weights).file
+        files = _code(), _local_models(values), _contents([weights])
+        self.folder = folder / digest(values, sorted(libraries), files)
 
     def path(self, footage: str, description: str) -> Path:
         """Give the place of one sentence's rows, on footage that `footage_digest` has named."""

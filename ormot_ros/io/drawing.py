@@ -26,14 +26,16 @@ def draw(
     wraps: bool = True,
     max_width: int | None = None,
 ) -> Image:
-    """Give a copy with everyone outlined, and each sentence and its people in a colour."""
+    """Give a copy with everyone's box and id, and each sentence and its people in a colour."""
     canvas = _Canvas(image, wraps, max_width)
-    for person in people:
-        canvas.outline(person.box, _FAINT, 1)
     marks: dict[Person, list[tuple[float, Colour]]] = {}
     for answer, colour in zip(answers, cycle(_COLOURS)):
         for person in answer.referred:
             marks.setdefault(person, []).append((answer.beliefs[person.id], colour))
+    for person in people:
+        canvas.outline(person.box, _FAINT, 1)
+        if person not in marks:
+            canvas.label(person.box, f"#{person.id}", _FAINT, 0, share=0.75)
     for person, beliefs in marks.items():
         for layer, (belief, colour) in enumerate(beliefs):
             canvas.mark(person.box, f"#{person.id} ({belief:.0%})", colour, layer)
@@ -64,7 +66,10 @@ class _Canvas:
 
     def mark(self, box: Box, text: str, colour: Colour, layer: int) -> None:
         self.outline(box, colour, self._bold, layer * (self._bold + 1))
-        label = plate(text, self._text_size, _DARK, colour, self._ring.width)
+        self.label(box, text, colour, layer)
+
+    def label(self, box: Box, text: str, colour: Colour, layer: int, share: float = 1.0) -> None:
+        label = plate(text, round(share * self._text_size), _DARK, colour, self._ring.width)
         pieces = self._ring.pieces(np.multiply(box, self._scale))
         left, top, _, _ = max(pieces, key=lambda piece: piece[2] - piece[0])
         height, width = label.shape[:2]

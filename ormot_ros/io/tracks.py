@@ -26,6 +26,7 @@ class TrackBox:
     bearing_rad: float | None = None
     range_m: float | None = None
     velocity_m_s: tuple[float, float] | None = None
+    conditions: dict[str, float | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -91,15 +92,15 @@ def _row_of(result: Result, answer: Answer, everyone: bool) -> Row:
         int(result.index),
         round(float(result.stamp_s), 6),
         answer.description,
-        tuple(_track_of(person, answer) for person in answer.referred),
+        tuple(_track_of(person, answer, everyone) for person in answer.referred),
         answer.state.value,
-        tuple(_track_of(person, answer) for person in others) if everyone else None,
+        tuple(_track_of(person, answer, everyone) for person in others) if everyone else None,
     )
 
 
-def _track_of(person: Person, answer: Answer) -> TrackBox:
+def _track_of(person: Person, answer: Answer, explained: bool) -> TrackBox:
     where = person.location
-    velocity = where.velocity_m_s
+    velocity, scores = where.velocity_m_s, answer.conditions.get(person.id, {})
     return TrackBox(
         int(person.id),
         _rounded(person.box),
@@ -107,6 +108,7 @@ def _track_of(person: Person, answer: Answer) -> TrackBox:
         round(where.bearing_rad, 4),
         where.range_m and round(where.range_m, 3),
         velocity and (round(velocity[0], 3), round(velocity[1], 3)),
+        {name: score and round(score, 4) for name, score in scores.items()} if explained else None,
     )
 
 

@@ -59,7 +59,7 @@ class Scorers:
     """The scorers in a weights file, by default the package's."""
 
     def __init__(self, path: str = "") -> None:
-        file = Path(path).expanduser() if path else WEIGHTS
+        self.file = file = Path(path).expanduser() if path else WEIGHTS
         try:
             self._fitted = {
                 (entry["encoder"], entry["lvlm"]): Fitted(entry["before"], entry["after"])
