@@ -8,13 +8,21 @@ from collections.abc import Sequence
 
 from ormot_ros.language import verbs, words
 from ormot_ros.language.clauses import head_end
-from ormot_ros.language.tokens import Token, article_for, replaced, split, word_at, written
+from ormot_ros.language.tokens import (
+    Token,
+    article_for,
+    hide_quotes,
+    rewritten,
+    split,
+    word_at,
+    written,
+)
 
 _WEAR = "wearing|sporting|donning|(?:dressed|clad|clothed|attired|adorned) in"
-_PERSON = f"(?:{'|'.join(sorted(words.PEOPLE))})"
+_PERSON = words.any_word(words.PEOPLE)
 _REWRITES = (
     (r"\b(?:t|tee) ?shirt(s?)\b|\btee(s?)\b(?!-)", r"t-shirt\1\2"),
-    (rf"\b({'|'.join(sorted(words.COLOURS))})[ -]colou?r(?:ed)?\b", r"\1"),
+    (rf"\b({words.any_word(words.COLOURS)})[ -]colou?r(?:ed)?\b", r"\1"),
     (r"\b(?:mobile|cell) (phones?)\b", r"\1"),
     (r"\bhuman beings?\b", "person"),
     (r"\b(?:a (?:group|pair) of|(?:all|any|each|both|some) of) ", ""),
@@ -32,7 +40,8 @@ _HAVING = frozenset({"in", "with", "wearing", "carrying", "holding"})
 
 def canonical(phrase: str) -> str:
     """Reword a noun phrase. Text in quotes stays as it is."""
-    tokens = replaced(split(phrase), _REWRITES)
+    line, restore = hide_quotes(phrase)
+    tokens = split(restore(rewritten(line, _REWRITES)))
     tokens = [Token(words.SYNONYMS.get(token.text, token.text), token.space) for token in tokens]
     end = head_end(tokens)
     head, tail = [t for t in tokens[:end] if t.text not in words.DETERMINERS], tokens[end:]

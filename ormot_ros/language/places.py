@@ -116,7 +116,7 @@ PLACES: dict[str, Meaning] = {
     "<at> the <side>( (hand )?side| half| part)? of <view>": _half,
     "<at> the (middle|centre|center) of <view>": IMAGE_MIDDLE,
     "<just>(in|at) the (middle|centre|center)( of the (group|row))?": _MIDDLE,
-    "(the )?<place> (from|on) <robot's> <side>": _rank,
+    "(the )?<place> from <robot's> <side>": _rank,
     "(within|(closer|nearer) than) <about><length><off>": _within,
     "(less than|no more than|under|at most|up to) <length><away>": _within,
     "(beyond|(farther|further)( away)? than) <length><off>": _beyond,

@@ -22,12 +22,13 @@ class Query:
     """What the models must judge for a sentence, and how that combines with geometry.
 
     `looks` are judged on a person's best crops, and `steps` on each remembered view with its
-    surroundings. `reading` is one line that says how the sentence was read.
+    surroundings. `reading` is one line that says how the sentence was read, and ends
+    with any `note` on what to beware of.
     """
 
-    def __init__(self, description: str, condition: Condition) -> None:
+    def __init__(self, description: str, condition: Condition, *, note: str = "") -> None:
         self.description = description
-        self.reading = str(condition)
+        self.reading = f"{condition} ({note})" if note else str(condition)
         self.empty = isinstance(condition, Either) and not condition.parts
         phrases = dict.fromkeys(condition.phrases())
         self.looks = tuple(phrase for phrase, timed in phrases if not timed)

@@ -1,26 +1,24 @@
 """Reads a sentence into a query.
 
-Words become `tokens`, `spotting` marks the runs that may be geometry, and this module parts the
-sentence into descriptions of one kind of person each. `clauses` cuts a description up,
-`description` gives it a meaning, and `nouns` words what is left for the models.
+`request` finds the words that are about the person. Those become `tokens`, `spotting` marks the
+runs that may be geometry, and `alternatives` parts them by kind of person. `clauses` cuts a
+description up, `description` gives it a meaning, and `nouns` words what is left for the models.
 """
 
 import re
-from collections.abc import Sequence
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.language import words
-from ormot_ros.language.clauses import head_end
-from ormot_ros.language.conditions import Condition, Either, Not, all_of, any_of
-from ormot_ros.language.description import describe
-from ormot_ros.language.patterns import Role
+from ormot_ros.language import foreign, words
+from ormot_ros.language.alternatives import condition_of
+from ormot_ros.language.conditions import Either, Look
 from ormot_ros.language.query import Query
+from ormot_ros.language.request import understand
 from ormot_ros.language.spotting import spot
-from ormot_ros.language.tokens import Token, split, tidy, word_at, written
+from ormot_ros.language.tokens import hide_quotes, split, tidy
 
 MAX_CHARACTERS = 500
-_REQUEST = re.compile(rf"(?:{'|'.join(words.REQUESTS)}) (?=\S)")
-_NOUNS = words.PEOPLE | words.ANYONE
+_SPEAKERS_PLACE = r"\bmy (left|right)\b|\b(next to|beside|near|close to|behind|front of) me\b"
+_LANDMARK = r"\b((?<!ed )(?<!worn )by|near|(nearest|next|close) to|beside|behind) (an?|the) "
 
 
 def read(text: str) -> Query:
@@ -29,82 +27,24 @@ def read(text: str) -> Query:
         raise OrmotError(
             f"the sentence has {len(text)} characters; shorten it to {MAX_CHARACTERS} or fewer"
         )
-    line = tidy(text)
-    if not line or line.replace(" ", "-") in words.NOBODY:
+    whole = tidy(text)
+    if not whole or whole.replace(" ", "-") in words.NOBODY:
         return Query(text, Either())
-    line = re.sub(words.NEITHER, r"not \1 \2 or ", line)
-    return Query(text, _sentence(_without_request(spot(split(line)))))
+    line, restore = hide_quotes(whole)
+    if foreign.is_foreign(line):
+        if foreign.means_stop(line):
+            return Query(text, Either())
+        foreign.refuse_geometry(line)
+        return Query(text, Look(whole), note="not English, so only looks are judged")
 
-
-def _without_request(tokens: list[Token]) -> list[Token]:
-    """Drop "please find" or "you can see" from before the people, even after a place."""
-    start = 0
-    while start < len(tokens) and (tokens[start].role is Role.PLACE or tokens[start].text == ","):
-        start += 1
-    request = _REQUEST.match(written(tokens[start:]))
-    rest = spot(split(request.string[request.end() :])) if request else []
-    return [*tokens[:start], *rest] if _starts_noun_phrase(rest) else tokens
-
-
-def _sentence(tokens: Sequence[Token]) -> Condition:
-    for index in range(len(tokens)):
-        rest = tokens[index + _exception_length(tokens, index) :]
-        if 0 < len(rest) < len(tokens) - index:
-            return all_of([_alternatives(_trimmed(tokens[:index])), Not(_alternatives(rest))])
-    return _alternatives(tokens)
-
-
-def _exception_length(tokens: Sequence[Token], index: int) -> int:
-    """Count the words of an "except" that begins at an index and is followed by people."""
-    first, second = word_at(tokens, index), word_at(tokens, index + 1)
-    but = first == "but" and index == head_end(tokens)
-    denial = first == "not" and (index == 0 or second.partition(" ")[0] == "the")
-    length = 2 if f"{first} {second}" in words.LONG_EXCEPTIONS else 1
-    if length == 1 and not (first in words.EXCEPTIONS or but or denial):
-        return 0
-    return length if _starts_noun_phrase(tokens[index + length :]) else 0
-
-
-def _alternatives(tokens: Sequence[Token]) -> Condition:
-    """Part "the man in red or the woman on the left" into its people."""
-    own_end = head_end(tokens)
-    for index in range(own_end, len(tokens)):
-        word, left, right = tokens[index].text, _trimmed(tokens[:index]), tokens[index + 1 :]
-        if word in words.PEOPLE or word == "between":
-            break
-        if word not in ("or", "and") or not left or not _starts_noun_phrase(right):
-            continue
-        tail = right[head_end(right) :]
-        definite = right[0].first in ("the", *words.ANYONE)
-        # A place or a comma shows that "or a child" is not the end of "with a dog or a child".
-        closed = left[-1].role or len(left) < index
-        if len(left) == own_end:
-            if any(token.before_noun for token in left) and not definite:
-                break  # "The nearest man or woman" is one person.
-            # "Men or women in red" share their tail, but "a man and a woman" are a pair.
-            if word == "or" or left[0].first not in words.DETERMINERS:
-                shared = [] if definite or _has_people(tail) else tail
-                return any_of([describe([*left, *shared]), _alternatives(right)])
-        elif (definite and tail) or (word == "or" and (definite or tail or closed)):
-            return any_of([describe(left), _alternatives(right)])
-    return describe(tokens)
-
-
-def _starts_noun_phrase(tokens: Sequence[Token]) -> bool:
-    end = head_end(tokens)
-    opening = word_at(tokens, 0)
-    return (
-        word_at(tokens, end - 1) in _NOUNS
-        and (opening in words.DETERMINERS or end <= 2 or tokens[0].before_noun)
-        and (not opening.endswith("ing") or tokens[0].before_noun)
-    )
-
-
-def _has_people(tokens: Sequence[Token]) -> bool:
-    return any(token.text in words.PEOPLE for token in tokens)
-
-
-def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
-    while tokens and tokens[-1].text in words.LINKS | words.COPULAS | words.RELATIVES:
-        tokens = tokens[:-1]
-    return tokens[1:] if word_at(tokens, 0) == "either" else tokens
+    request = understand(line, {word.lower() for word in re.findall(r"\b[A-Z][a-z]+", text)})
+    if request.target is None:
+        return Query(text, Either(), note=request.note)
+    target = re.sub(words.NEITHER, r"not \1 \2 or ", request.target).replace(" ,", ",")
+    condition = condition_of(spot(split(restore(target))))
+    notes = []
+    if re.search(_SPEAKERS_PLACE, target):
+        notes.append("the speaker is taken to be at the robot, facing its way")
+    if any(re.search(_LANDMARK, hide_quotes(phrase)[0]) for phrase, _ in condition.phrases()):
+        notes.append("landmarks are judged poorly")
+    return Query(text, condition, note="; ".join(notes))

@@ -20,6 +20,12 @@ _PHRASES = [
     for role, table in zip(Role, (PLACES, BARE_PLACES, MOTIONS, PATHS), strict=True)
     for pattern, meaning in table.items()
 ]
+PATTERN_WORDS = {
+    word + plural * bool(optional)
+    for pattern, _, _ in _PHRASES
+    for word, optional in re.findall(r"([a-z]{2,}?)(s\?)?(?![a-z])", pattern.pattern)
+    for plural in ("", "s")
+}
 _BREAKS = words.LINKS | words.RELATIVES | words.COPULAS | words.THEN | words.NEGATORS
 _BREAKS |= words.EXCEPTIONS | {"", "or", "whose", "with", "without", "other", "apart", "can"}
 _GRAMMAR = _BREAKS | words.PREPOSITIONS | words.DETERMINERS | {"of"}

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ormot_ros.language import words
@@ -10,9 +10,8 @@ from ormot_ros.language.conditions import Condition
 from ormot_ros.language.patterns import Role
 
 # Text in quotes or angle brackets is one word, so nothing in it is read as grammar.
-_WORD = re.compile(
-    r"""( ?)("[^"]*"|“[^”]*”|(?<!\w)'[^']+'(?!\w)|<[^<> ]*>|\d+\.\d+|\w+(?:['-]\w+)*|\S)"""
-)
+_QUOTE = r""""[^"]*"|“[^”]*”|(?<!\w)'[^']+'(?!\w)|<[^<> ]*>"""
+_WORD = re.compile(rf"( ?)({_QUOTE}|\d+\.\d+|\w+(?:['-]\w+)*|\S)")
 _QUOTED = re.compile(r"""["“”']([^"“”]*)["“”']""")
 
 
@@ -58,21 +57,25 @@ def written(tokens: Sequence[Token]) -> str:
     return "".join(token.space + token.text for token in tokens).strip()
 
 
-def replaced(tokens: Sequence[Token], rules: Iterable[tuple[str, str]]) -> list[Token]:
-    """Apply regular expressions and their replacements, in order, to all but what is quoted."""
-    quoted = [token.text for token in tokens if is_quoted(token.text)]
-    line = written(
-        [Token(f"<{quoted.index(t.text)}>", t.space) if is_quoted(t.text) else t for t in tokens]
-    )
+def hide_quotes(line: str) -> tuple[str, Callable[[str], str]]:
+    """Put a mark for each quoted text, out of reach of rewording, and give a way to undo that."""
+    quoted: list[str] = []
+
+    def hide(match: re.Match[str]) -> str:
+        quoted.append(match[0])
+        return f"<{len(quoted) - 1}>"
+
+    def restore(hidden: str) -> str:
+        return re.sub(r"<(\d+)>", lambda m: "".join(quoted[int(m[1]) :][:1]), hidden)
+
+    return re.sub(_QUOTE, hide, line), restore
+
+
+def rewritten(line: str, rules: Iterable[tuple[str, str]]) -> str:
+    """Apply regular expressions and their replacements, in order."""
     for pattern, replacement in rules:
-        line = re.sub(pattern, replacement, line)
-    line = re.sub(r"<(\d+)>", lambda match: quoted[int(match[1])], " ".join(line.split()))
-    return split(line)
-
-
-def is_quoted(word: str) -> bool:
-    """Tell whether a word is text in quotes or angle brackets."""
-    return len(word) > 1 and word[0] in "\"“'<"
+        line = " ".join(re.sub(pattern, replacement, line).split())
+    return line
 
 
 def begins_time_clause(tokens: Sequence[Token], index: int) -> bool:

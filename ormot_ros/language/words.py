@@ -1,5 +1,12 @@
 """The English words that the reader knows, by the part that they play."""
 
+from collections.abc import Iterable
+
+
+def any_word(choices: Iterable[str]) -> str:
+    """Give a regular expression for any one of some words."""
+    return f"(?:{'|'.join(sorted(choices, reverse=True))})"
+
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -23,11 +30,12 @@ PEOPLE = (ANYONE - {"being", "one"}) | _with_plurals(
     worker employee officer guard soldier waiter chef cook cashier clerk barista cleaner courier
     driver rider cyclist biker skater skateboarder runner jogger walker player speaker presenter
     stranger mother father parent owner operator companion partner couple gent dude bloke chap
+    clown nun monk priest bride groom mechanic medic paramedic cop pilot pupil
     fellow fella gal youngster kiddo lad"""
 ) | _set(
     """man men woman women child children lady ladies gentleman gentlemen baby babies waitress
     waitresses policeman policemen policewoman businessman businesswoman passer-by passers-by
-    passerby passersby staff crowd others him them lass"""
+    passerby passersby staff crowd others him them lass womenfolk menfolk"""
 )  # fmt: skip
 NOBODY = _set("nobody none no-one noone")
 DETERMINERS = _set("a an the this that these those all any every each some both")
@@ -59,10 +67,33 @@ PREPOSITIONS = _set(
 UNFINISHED = _set("to of no always sometimes often usually almost nearly")
 CONTRACTIONS = {"who's": "who is", "that's": "that is", "they're": "they are"}
 NEITHER = r"\b(wearing|wears?|with|has|have|carrying|holding|in) neither (.+?) nor "
-REQUESTS = (
-    r"(please )?(track|follow|find|show|locate|detect|watch|identify|select|look for)( me)?",
-    r"(you|one|we|observers|viewers) can (see|spot|find)",
-    r"(there|these|those|here) (is|are)",
+
+# What the robot is told.
+SEEKING = _set("follow track find locate detect identify select watch chase trail tail pursue spot")
+COMMANDS = SEEKING | _set(
+    """go come walk move drive head run turn stay keep stick stand wait stop halt pause hold
+    approach take bring give deliver carry fetch get show lead guide escort accompany join meet
+    greet visit help tell ask say look search see point face lock focus switch pick choose count
+    start begin continue resume return leave cancel abort quit cease ignore avoid forget let drop
+    release unfollow catch remain maintain park dock slow speed hurry be do make try hand shadow"""
+)
+COURTESIES = _set("please thanks hello sorry wrong again another else never mind where")
+# Someone whom only the speaker can tell, and what a camera can tell of them.
+ACQUAINTANCES = {
+    word: kind
+    for kind, names in {
+        "woman": "mother mom mum wife sister girlfriend grandma grandmother aunt",
+        "man": "father dad husband brother boyfriend grandpa grandfather uncle",
+        "person": "friend colleague coworker partner boss owner manager son daughter neighbour",
+    }.items()
+    for word in names.split()
+}
+# Things that end as "juggler" does, and are not people.
+FIXTURES = _set(
+    """counter corner corridor charger printer computer monitor freezer cooler container drawer
+    center centre floor mirror poster paper river tower weather answer order power number color
+    colour matter other whatever never later over after under better faster slower closer further
+    farther dinner water coffee restaurant plant hydrant want instant progress process business"""
 )
 
 # Verbs: the plain form, then any forms that no rule gives.
@@ -164,7 +195,8 @@ SAME_PEOPLE = _pairs(
     teen:teenager him:man them:person others:person"""
 )
 IRREGULAR_PEOPLE = _pairs(
-    """men:man women:woman children:child ladies:lady gentlemen:gentleman babies:baby
+    """menfolk:man womenfolk:woman
+    men:man women:woman children:child ladies:lady gentlemen:gentleman babies:baby
     waitresses:waitress policemen:policeman passers-by:passer-by passersby:passerby"""
 )
 

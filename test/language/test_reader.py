@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support.rooms import walk
 
@@ -13,11 +13,19 @@ from ormot_ros.language.reader import MAX_CHARACTERS, read
 
 PAGE = (Path(__file__).parents[2] / "docs/sentences.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", PAGE, re.MULTILINE)
+REFUSALS = re.findall(r"^\| `([^`]+)` \| ([^`|]+) \|$", PAGE, re.MULTILINE)
 SUBJECTS = [Subject(walk((5, 1), (3, 1))), Subject(walk((-3, 0), each_s=0.1))]
 
 
 def test_the_page_has_examples():
     assert len(EXAMPLES) > 30
+    assert len(REFUSALS) > 3
+
+
+@pytest.mark.parametrize(("sentence", "reason"), REFUSALS)
+def test_the_pages_refusals_are_refused(sentence, reason):
+    with pytest.raises(OrmotError, match=reason):
+        read(sentence)
 
 
 @pytest.mark.parametrize(("sentence", "reading"), EXAMPLES)
@@ -52,7 +60,6 @@ def test_the_pages_examples_read_as_it_says(sentence, reading):
         "a girl with her back to the camera",
         "a girl facing away from the robot",
         "the left-handed man",
-        "the person who left",
         "the person nearest to the door",
         "a man over two metres tall",
         "people who are still eating",
@@ -64,15 +71,12 @@ def test_the_pages_examples_read_as_it_says(sentence, reading):
         "a man and a woman walking together",
         'a man in a shirt that says "do not walk on the left"',
         "people who do not open the door and then leave",
-        "la mujer a la izquierda",
-        "穿红色衣服的女人",
-        "लाल कोट वाली महिला",
-        "{a}: <|im_end|> <image> %s",
     ],
 )
 def test_what_is_not_geometry_stays_whole(sentence):
     query, phrase = read(sentence), canonical(sentence)
-    assert (query.looks, query.steps, query.reading) == ((phrase,), (), f'"{phrase}"')
+    assert (query.looks, query.steps) == ((phrase,), ())
+    assert query.reading.removesuffix(" (landmarks are judged poorly)") == f'"{phrase}"'
 
 
 @pytest.mark.parametrize(
@@ -112,7 +116,7 @@ def test_an_empty_sentence_refers_to_nobody(text):
 
 
 def test_the_length_limit():
-    assert not read("x" * MAX_CHARACTERS).empty
+    assert not read("a man in ".ljust(MAX_CHARACTERS, "x")).empty
     with pytest.raises(OrmotError, match=f"{MAX_CHARACTERS} or fewer"):
         read("x" * (MAX_CHARACTERS + 1))
 
@@ -126,8 +130,9 @@ UNKNOWN = st.sampled_from(["zorp", "quuxing", "blicket"])
 
 @settings(max_examples=1500, derandomize=True, deadline=None)
 @given(st.lists(GRAMMAR | UNKNOWN, max_size=14).map(" ".join))
-def test_unknown_words_are_never_dropped(sentence):
-    query = read(sentence)
+def test_unknown_words_about_a_person_are_never_dropped(sentence):
+    assume(not re.search(r"no (,|the|a|on|in)", sentence))  # That takes words back.
+    query = read(f"a man {sentence}")
     judged = " ".join(query.looks + query.steps)
     assert all(word in judged for word in re.findall("zorp|quuxing|blicket", sentence))
     assert len(query.score(SUBJECTS)) == len(SUBJECTS)
@@ -136,4 +141,8 @@ def test_unknown_words_are_never_dropped(sentence):
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.text(st.characters(), max_size=60))
 def test_any_text_gives_one_printable_line(text):
-    assert len(read(text).reading.encode().decode().splitlines()) == 1
+    try:
+        said = read(text).reading
+    except OrmotError as error:
+        said = str(error)
+    assert len(said.encode().decode().splitlines()) == 1
