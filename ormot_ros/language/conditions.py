@@ -184,8 +184,9 @@ class Then(Condition):
 
 
 def all_of(parts: Sequence[Condition]) -> Condition:
-    """Join conditions with "and", without needless nesting."""
+    """Join conditions with "and", without needless nesting or repeats."""
     flat = [p for part in parts for p in (part.parts if isinstance(part, All) else [part])]
+    flat = list({str(part): part for part in flat}.values())
     return flat[0] if len(flat) == 1 else All(*flat)
 
 

@@ -20,7 +20,7 @@ _GEOMETRY = re.compile(
     |hinte[rn]|vor(ne?)?|neben|geht|l[aä]uft|steht|rennt|kommt|uhr|mir|dichtst\w+|achter|loopt
     |lew(o|ej)|praw(o|ej)|najbli\w+|v[aä]nster|h[oö]ger|närm\w+
     |sol(da|un)\w*|sağ\w*|yakın\w*|с?лев\w+|с?прав\w+|на(лево|право)|бли[жз]\w+|дал[её]\w+|сзади
-    |позади|впереди|перед|ид[её]т|бежит|метр\w*|мной)\b
+    |позади|впереди|перед|ид[её]т|бежит|метр\w*|мной|aqu[ií]|ici|hier(her)?)\b
     |[左右近远遠米走跑站歩]|[前后後][面方边邊]|身[前后後]|[前後]の|後ろ|旁边|点钟|着我|왼|오른|가까|뒤|앞|걷
     |يسار|يمين|قرب|خلف|أمام|बा[एईय]|दा[एईयह]|पास|पीछे|सामने""",
     re.VERBOSE,

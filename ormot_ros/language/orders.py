@@ -22,7 +22,10 @@ _COURTESIES = (
     (r"\b(why do not you|why not|(can'?t|won'?t|can|could|would|will) you( mind)?)( just)? ", ""),
     (r"\b(i (want|need|would like)|i'd like) you to ", ""),
     (r"\byou (can|should|may|must|need to) (?!not|never)(now )?", ""),
-    (r"\b(do not|never) (lose( sight of| track of)?|stop (following|tracking))\b", "follow"),
+    (
+        r"\b(do not|never|(try )?not to) (lose( sight of| track of)?|stop (following|tracking))\b",
+        "follow",
+    ),
     (r"\b(?:do not|never) let (.+) (out of .*|get away|go)$", r"follow \1"),
     (r"^every(one|body)( ,)? (?=(stop|halt|freeze|wait)$)", ""),
     (r"^(go ahead and|try (to|and)|let'?s(?! go$)|just|now) ", ""),
@@ -39,10 +42,11 @@ _NEXT_ORDER = re.compile(
 )
 _TAIL = re.compile(
     r" (?:, )?(?:until|till|unless|if|when(?:ever)?|wherever|because|so|as (?:long|soon) as"
-    r"|no matter|while (?:you|i|keeping|staying)|without (?:losing|hitting|bumping|getting)"
+    r"|no matter|while (?:you|i|s?he|they|keeping|staying)"
+    r"|without (?:losing|hitting|bumping|getting)"
     r"|(?:and )?(?:keeping|staying|maintaining)|for (?:\S+ ){0,3}(?:seconds?|minutes?|while|bit)"
     r"|(?:at|from|with) an? (?:\S+ ){0,2}(?:distance|gap|pace)|from behind|closely|carefully"
-    r"|(?:but )?not too \w+"
+    r"|(?:but )?not too \w+|in (?:view|sight|frame)$"
     r"|everywhere|(?:around|back|out|home|outside|upstairs)$|that i|about (?:the|it)"
     rf"|to (?:{words.any_word(words.COMMANDS - words.ALSO_NOUNS)})"
     r")\b.*"
@@ -68,6 +72,11 @@ class Order:
     target: str
 
     @property
+    def text(self) -> str:
+        """All of the words."""
+        return f"{self.action} {self.target}".strip()
+
+    @property
     def denied(self) -> bool:
         """Whether the robot is told to leave the target be."""
         return bool(_DENIAL.search(self.action)) or self.target in words.NOBODY | {"nothing"}
@@ -75,7 +84,7 @@ class Order:
     @property
     def seeks(self) -> bool:
         """Whether the order is to find or follow, and so must be about a person."""
-        return bool(_SEEK.search(self.action))
+        return bool(_SEEK.search(self.action)) and not self.action.startswith(("you're", "you are"))
 
 
 def orders(line: str) -> list[Order]:
@@ -133,13 +142,13 @@ def _introduces(before: list[str]) -> bool:
     """Tell whether what stands before the person is like "the target is" or "your job is"."""
     if not before or any(word in _NAMED for word in before):
         return False
-    is_stated = before[0] in _OPENERS and before[-1] in words.COPULAS
-    return is_stated or bool(_SEEK.search(" ".join(before)))
+    is_stated = re.fullmatch(r"(the|your|my|our) (\w+ ){1,2}(is|are)", " ".join(before))
+    return bool(is_stated or _SEEK.search(" ".join(before)))
 
 
 def _opens_target(said: list[str], index: int) -> bool:
     word = said[index]
-    if word in ("me", "us", "him", "her", "them", "id", "number", "#"):
+    if word in ("me", "us", "him", "her", "them", "id", "number") or word.startswith("#"):
         return True
     is_pronoun = "".join(said[index + 1 : index + 2]) in words.PREPOSITIONS
     return index > 0 and word in _OPENERS and not is_pronoun
@@ -152,10 +161,10 @@ def _describes(said: list[str]) -> bool:
         return False
     if first in words.COMMANDS or first in ("following", "tracking", "looking", "searching"):
         return first in words.ALSO_NOUNS and second in words.THINGS
-    if first == "not":
+    if first == "not" or (first in ("after", "before") and second.endswith("ing")):
         return True
     opens = first in _OPENERS | words.PREPOSITIONS | words.EXCEPTIONS | words.PLACERS
-    opens |= first in ("either", "who", "which")
+    opens |= first in ("either", "who", "which") or second in words.CLOTHES
     return opens or verbs.is_participle(first) or first in _NAMED or _person_start(said) == 0
 
 

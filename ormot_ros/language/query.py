@@ -1,14 +1,17 @@
 """A sentence, read and ready to be scored."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ormot_ros.frame import Floats
-from ormot_ros.language.conditions import All, Condition, Either, Not, Subject, Trace
+from ormot_ros.language.conditions import All, Condition, Either, Not, Subject, Trace, all_of
+from ormot_ros.language.ranks import Ranked
 
-__all__ = ["Assessment", "Query", "Subject"]
+__all__ = ["Assessment", "Previous", "Query", "Subject"]
+
+Previous: TypeAlias = Literal["same", "other"]
 
 
 class Assessment(NamedTuple):
@@ -24,16 +27,46 @@ class Query:
     `looks` are judged on a person's best crops, and `steps` on each remembered view with its
     surroundings. `reading` is one line that says how the sentence was read, and ends
     with any `note` on what to beware of.
+
+    A query that `locks` is about one person: the speaker, the track with `person_id`, or someone
+    named by way of the `previous` choice. The condition leaves those last two to the engine.
     """
 
-    def __init__(self, description: str, condition: Condition, *, note: str = "") -> None:
+    def __init__(
+        self,
+        description: str,
+        condition: Condition,
+        *,
+        note: str = "",
+        locks: bool = False,
+        person_id: int | None = None,
+        previous: Previous | None = None,
+    ) -> None:
         self.description = description
-        self.reading = f"{condition} ({note})" if note else str(condition)
+        self.locks = locks or person_id is not None or previous is not None
+        self.person_id = person_id
+        self.previous = previous
+        self.reading = self._whom(condition) + (f" ({note})" if note else "")
         self.empty = isinstance(condition, Either) and not condition.parts
         phrases = dict.fromkeys(condition.phrases())
         self.looks = tuple(phrase for phrase, timed in phrases if not timed)
         self.steps = tuple(phrase for phrase, timed in phrases if timed)
         self._condition = condition
+
+    def narrowed(self, other: "Query") -> "Query":
+        """Give the query that a later request for "the other one" makes of this."""
+        earlier, added = self._condition, other._condition
+        if self.empty:
+            condition = added
+        elif isinstance(earlier, Ranked) and isinstance(added, Ranked):
+            condition = added.narrowed(earlier.among)
+        elif isinstance(earlier, Ranked):
+            condition = earlier.narrowed(added)
+        elif isinstance(added, Ranked):
+            condition = added.narrowed(earlier)
+        else:
+            condition = all_of([earlier, added])
+        return Query(other.description, condition, locks=True)
 
     def score(self, subjects: Sequence[Subject]) -> Floats:
         """Give the probability that each visible person is meant. Over 0.5 is a match."""
@@ -55,3 +88,12 @@ class Query:
                 for explanation, (low, high) in zip(explanations, scored, strict=True):
                     explanation[reading] = float(low) if low == high else None
         return Assessment(np.array(scores, dtype=np.float64), explanations)
+
+    def _whom(self, condition: Condition) -> str:
+        if self.person_id is not None:
+            return f"person {self.person_id}"
+        if self.previous == "same":
+            return "the same person as before"
+        if self.previous == "other":
+            return f"someone else among ({condition})"
+        return f"one person, {condition}" if self.locks else str(condition)

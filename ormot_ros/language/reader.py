@@ -12,6 +12,7 @@ from ormot_ros.language import foreign, words
 from ormot_ros.language.alternatives import condition_of
 from ormot_ros.language.conditions import Either, Look
 from ormot_ros.language.query import Query
+from ormot_ros.language.ranks import NEAREST, Ranked
 from ormot_ros.language.request import understand
 from ormot_ros.language.spotting import spot
 from ormot_ros.language.tokens import hide_quotes, split, tidy
@@ -42,9 +43,18 @@ def read(text: str) -> Query:
         return Query(text, Either(), note=request.note)
     target = re.sub(words.NEITHER, r"not \1 \2 or ", request.target).replace(" ,", ",")
     condition = condition_of(spot(split(restore(target))))
+    if request.is_speaker and not isinstance(condition, Ranked):
+        condition = Ranked(NEAREST, range(1), condition)
     notes = []
     if re.search(_SPEAKERS_PLACE, target):
         notes.append("the speaker is taken to be at the robot, facing its way")
     if any(re.search(_LANDMARK, hide_quotes(phrase)[0]) for phrase, _ in condition.phrases()):
         notes.append("landmarks are judged poorly")
-    return Query(text, condition, note="; ".join(notes))
+    return Query(
+        text,
+        condition,
+        note="; ".join(notes),
+        locks=request.is_speaker,
+        person_id=request.person_id,
+        previous=request.previous,
+    )

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.language import speech, targets, words
+from ormot_ros.language import reference, speech, targets, words
 from ormot_ros.language.orders import Order, orders
+from ormot_ros.language.query import Previous
 
 _REMARK = re.compile(r"(s?he|they) (is|are|has|have)\b ?(.*)")
 _PRONOUNS = {"he": "the man", "she": "the woman", "they": "the person"}
@@ -21,18 +22,22 @@ class Request:
 
     target: str | None
     note: str = ""
+    person_id: int | None = None
+    previous: Previous | None = None
+    is_speaker: bool = False
 
 
 def understand(line: str, capitalised: Collection[str]) -> Request:
     """Find the person in a line with its quotes hidden. Capitals help to tell a name."""
-    given = orders(speech.plain(line))
+    line, rejects = reference.without_rejection(speech.plain(line))
+    given = orders(line)
     wanted = [order for order in given if not order.denied]
-    if _CALLING_OFF.fullmatch(f"{given[-1].action} {given[-1].target}".strip()):
+    if _CALLING_OFF.fullmatch(given[-1].text):
         wanted = wanted if len(given) > 1 and given[-1].action == "stop" else []
     if not wanted:
         return Request(None)
-    if target := _described(wanted, capitalised):
-        return Request(target)
+    if request := _about_someone(wanted, capitalised, rejects=rejects):
+        return request
     for order in wanted:
         if order.target not in ("it", "this", "that") or order.seeks or not order.action:
             targets.refuse_impossible(order.target)
@@ -41,9 +46,38 @@ def understand(line: str, capitalised: Collection[str]) -> Request:
     return Request(None, "" if is_stop else _NO_PERSON)
 
 
+def _about_someone(
+    wanted: list[Order], capitalised: Collection[str], *, rejects: bool
+) -> Request | None:
+    for order in wanted:
+        if (person_id := reference.id_in(order)) is not None:
+            return Request("", person_id=person_id)
+        if other := reference.other_in(order):
+            return Request(targets.reworded(other), previous="other")
+    own = {order: said for order in wanted if (said := reference.speaker_in(order)) is not None}
+    same = [order for order in wanted if reference.is_same(order)]
+    rest = [order for order in wanted if order not in own and order not in same]
+    if target := _described(rest, capitalised):
+        # "Not him, the one in a hat" leans on the earlier sentence for who that is.
+        leans = rejects and re.match(r"the (\S+ )?one\b", target)
+        return Request(target, previous="other" if leans else None)
+    if own:
+        return Request(_joined([said for said in own.values() if said]), is_speaker=True)
+    if rejects or same:
+        return Request("", previous="other" if rejects else "same")
+    return None
+
+
+def _joined(statements: list[str]) -> str:
+    """Make one description of all that the speaker says they are."""
+    head = next((said for said in statements if re.match("(the|an?) ", said)), "the person")
+    more = " and ".join(f"who is {said}" for said in statements if said != head)
+    return targets.reworded(f"{head} {more}")
+
+
 def _described(wanted: list[Order], capitalised: Collection[str]) -> str:
     """Give the first person whom the robot is to seek, with what is then said about them."""
-    said = [_REMARK.fullmatch(f"{order.action} {order.target}".strip()) for order in wanted]
+    said = [_REMARK.fullmatch(order.text) for order in wanted]
     remarks = [remark for remark in said if remark]
     rest = [order for order, remark in zip(wanted, said, strict=True) if not remark]
     more = " and ".join(f"who {remark[2]} {remark[3]}" for remark in remarks)
@@ -79,11 +113,13 @@ def _without_name(order: Order, capitalised: Collection[str]) -> str:
 
 def _refuse_unknown(order: Order, capitalised: Collection[str]) -> None:
     """Refuse to seek a name or a thing. Any other talk may be a way of saying stop."""
-    said = f"{order.action} {order.target}".split()
+    said = order.text.split()
     names = [word for word in said[1:] if word in capitalised and not targets.is_grammar(word)]
     if order.seeks and order.target:
         if order.target.split()[0] in words.DETERMINERS | {"my", "your"}:
-            raise OrmotError(f"only people can be tracked; {targets.EXAMPLE}")
+            raise OrmotError(
+                f"only people can be tracked, and none is described; {targets.EXAMPLE}"
+            )
         names.append(order.target)
     if names and not _CALLING_OFF.match(said[0]):
         raise OrmotError(f"the robot does not know people by name; {targets.EXAMPLE}")

@@ -23,6 +23,7 @@ _SHORTHAND = (
     (" & ", " and "),
     (r"\bu\b(?!-)", "you"),
     (r"\bur\b", "your"),
+    (r"(?<![a-z])o ?'? ?clock\b", "o'clock"),
     (r"\bppl\b", "people"),
     (r"\bi'?m\b", "i am"),
     (r"\bi'?ve( got)?\b", "i have"),

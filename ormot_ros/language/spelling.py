@@ -6,7 +6,7 @@ would turn every word that the dictionary lacks, such as "kurta", into another.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import ascii_lowercase
 
@@ -41,6 +41,7 @@ def is_english(word: str) -> bool:
     return word in KNOWN or _frequency(word) > 0
 
 
+@lru_cache(maxsize=1024)
 def _mended(word: str) -> str:
     if len(word) > _LONGEST or is_english(word):
         return word

@@ -40,6 +40,8 @@ _REWORDINGS = (
     (r"^(who(?:ever|mever)|anyone who|which (?:one|person)) (is|are)\b", r"the person who \2"),
     (r"^who(?:m?ever)? (?=\w+s\b)", "the person who "),
     (r"\bwho is (?=the (\w+est|\w+most)$)the ", ""),
+    (r" is (the (one|person) to \w+|(the|your) target)$", ""),
+    (r"\bone , ", "one "),
     (r"\bmiddle aged\b", "middle-aged"),
     (r"^the (tall|short) (?=(one|person)\b)", r"the \1est "),
     (r"^the (tall|short|near|clos|farth|furth)er\b", r"the \1est"),
@@ -47,7 +49,10 @@ _REWORDINGS = (
     (rf"\b({_ORDINAL}) (.*?\b{_PERSON}\b.*?) (?:from|on) \w+ (left|right)\b", r"\2 \1 from the \3"),
     (rf"^a (?:couple|pair) of (?=(?:\S+ )?{_PERSON})", "two "),
     (r"^the last (.+) (?:on|to) \w+ (left|right)$", r"the \2most \1"),
-    (r"\b(\w+) (foot|feet)(?= \w)(?! (away|from|of|to|tall|behind|ahead|in)\b)", r"\1-\2-tall"),
+    (
+        r"\b(\d|five|six|seven) (foot|feet)(?= \w)(?! (away|from|of|to|tall|behind|ahead|in)\b)",
+        r"\1-\2-tall",
+    ),
     (rf"^(?:the |an? )?((?:{_COLOUR} )+{_GARMENT}) ({_PERSON})\b", r"the \2 in \1"),
     (rf"^((?:\S+ ){{0,2}}{_PERSON}) , (?=(?:{_COLOUR} )+{_GARMENT}\b)", r"\1 in "),
     (r"^both (of )?(the )?", "the two "),
@@ -93,7 +98,7 @@ def describes_person(target: str) -> bool:
         return worn and verbs.follows_noun(following)
     doing = following.endswith("ing") and (following in verbs.LEMMAS or len(tokens) > end + 2)
     said_of_one = noun == "one" and len(tokens) > 1
-    return worn or doing or said_of_one or any(token.role for token in tokens)
+    return worn or doing or said_of_one or any(token.role for token in tokens[:2])
 
 
 def _is_role(noun: str) -> bool:

@@ -77,7 +77,8 @@ COMMANDS = SEEKING | _set(
     start begin continue resume return leave cancel abort quit cease ignore avoid forget let drop
     release unfollow catch remain maintain park dock slow speed hurry be do make try hand shadow"""
 )
-COURTESIES = _set("please thanks hello sorry wrong again another else never mind where")
+# These have no other part here, and are listed so that slips in them are mended.
+SPELLINGS = _set("please thanks hello sorry wrong again another else mind where leftmost rightmost")
 # Someone whom only the speaker can tell, and what a camera can tell of them.
 ACQUAINTANCES = {
     word: kind

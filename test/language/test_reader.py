@@ -70,6 +70,7 @@ def test_the_pages_examples_read_as_it_says(sentence, reading):
         "a man with a bag that is not red",
         "a man and a woman walking together",
         'a man in a shirt that says "do not walk on the left"',
+        "after opening the door the man sits down",
         "people who do not open the door and then leave",
     ],
 )
@@ -93,6 +94,7 @@ def test_what_is_not_geometry_stays_whole(sentence):
         ("people with neither a hat nor a tie", ["a person in a hat", "a person with a tie"]),
         ("a man in a coat but not a hat", ["a man in a coat", "a person in a hat"]),
         ("a man in an orange or blue coat", ["a man in an orange coat", "a man in a blue coat"]),
+        ("a nurse on foot with a bag", ["a nurse on foot with a bag"]),
         ("not the man in red", ["a man in red"]),
         ("those individuals who are walking", []),
         ("everyone in view", []),
