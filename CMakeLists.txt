@@ -3,7 +3,7 @@ project(ormot_ros)
 
 find_package(ament_cmake REQUIRED)
 include(resource/interfaces.cmake)
-generate_interfaces(std_msgs)
+generate_interfaces(action_msgs geometry_msgs std_msgs)
 
 # ament_python_install_package would clash with the generated package of the same name.
 # Our __init__.py is installed after the generator's empty one, and replaces it.

@@ -6,23 +6,25 @@ INSTALLED := .venv/installed-$(or $(ROS_DISTRO),wheels)
 override INPUT := $(value INPUT)
 override DESCRIPTION := $(value DESCRIPTION)
 override DATA := $(value DATA)
-export INPUT DESCRIPTION DATA
+override SPEED := $(value SPEED)
+export INPUT DESCRIPTION DATA SPEED
 MAKEOVERRIDES :=
 
-.PHONY: help install demo test bench lint
+.PHONY: help install demo test bench fit lint
 
 help:
 	@echo 'make install   set up .venv'
-	@echo 'make demo      run the node on real footage   [INPUT=bag-or-video] [DESCRIPTION="..."]'
+	@echo 'make demo      run the node on real footage   [INPUT=bag-or-video] [DESCRIPTION="..."] [SPEED=0.5]'
 	@echo 'make test      run the tests'
 	@echo 'make bench     run the benchmarks             [DATA=folder]'
+	@echo 'make fit       fit the scorers again          DATA=folder'
 	@echo 'make lint      run ruff, import-linter and mypy'
 
 install: $(INSTALLED)
 
 demo: install
 	@$(BIN)/python -m examples.demo $${INPUT:+"--input=$$INPUT"} \
-		$${DESCRIPTION:+"--description=$$DESCRIPTION"}
+		$${DESCRIPTION:+"--description=$$DESCRIPTION"} $${SPEED:+"--speed=$$SPEED"}
 
 test: install
 	$(BIN)/ormot download --profile cpu
@@ -31,6 +33,9 @@ test: install
 bench: install
 	@$(BIN)/python -m benchmarks $${DATA:+"--data=$$DATA"}
 
+fit: install
+	@$(BIN)/python -m fitting --profile cpu $${DATA:+"--data=$$DATA"}
+
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -38,7 +43,7 @@ lint: install
 	$(BIN)/mypy
 
 $(INSTALLED): pyproject.toml setup.py CMakeLists.txt \
-		$(wildcard requirements/*.txt msg/* srv/* resource/*.* resource/vision_msgs/msg/*)
+		$(wildcard requirements/*.txt action/* msg/* srv/* resource/*.* resource/vision_msgs/msg/*)
 	$(PYTHON) requirements/install.py
 	@rm -f .venv/installed-*
 	@touch $@

@@ -100,7 +100,13 @@ def build_with_cmake(source: Path, prefix: Path) -> None:
 def move_generated_modules(prefix: Path, destination: Path) -> None:
     """Keep only what rosidl wrote: setuptools installs the source, or points at the checkout."""
     modules = prefix / SITE_PACKAGES
-    for pattern in ("*/*.so", "*/msg/*.py", "*/srv/*.py", "vision_msgs/__init__.py"):
+    for pattern in (
+        "*/*.so",
+        "*/action/*.py",
+        "*/msg/*.py",
+        "*/srv/*.py",
+        "vision_msgs/__init__.py",
+    ):
         for file in modules.glob(pattern):
             target = destination / file.relative_to(modules)
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("accuracy", "association", "geometry", "live", "offline", "commands", "gpu")
-_NEED_DATA = ("accuracy", "association", "geometry", "live")
+_NEED_DATA = ("accuracy", "rewordings", "following", "association", "geometry", "live")
+BENCHMARKS = (*_NEED_DATA, "offline", "commands", "gpu")
 _TAKE_DATA = (*_NEED_DATA, "offline")
 
 

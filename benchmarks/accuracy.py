@@ -1,71 +1,68 @@
-"""Accuracy on referring sentences and on everyone, beside the per-frame baseline and OC-SORT."""
+"""Accuracy on referring sentences and on everyone, each scene with weights fitted without it."""
 
 import argparse
+import json
 import logging
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 
 from tabulate import tabulate
 
-from ormot_ros.evaluation import report
-from ormot_ros.evaluation.annotations import Annotation, read_annotations
-from ormot_ros.evaluation.metrics import pool
+from fitting.folds import settings_without
+from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotations
+from ormot_ros.evaluation.metrics import Score, false_alarm_percent, mean_hota, pool
 from ormot_ros.evaluation.runs import track_annotations
-from ormot_ros.evaluation.scenes import open_scenes
+from ormot_ros.evaluation.scenes import Scene, open_scenes
 from ormot_ros.evaluation.store import default_folder
-from ormot_ros.settings import profiles
+from ormot_ros.io.atomic import write_text
 
-OCSORT = {"tracking.association": "ocsort"}
-RUNS = {
+SCORES = Path(__file__).with_name("scores.json")
+RUNS: dict[str, tuple[str, dict[str, object]]] = {
     "cpu": ("cpu", {}),
     "baseline": ("baseline", {}),
-    "cpu+ocsort": ("cpu", OCSORT),
-    "baseline+ocsort": ("baseline", OCSORT),
+    "ocsort": ("cpu", {"tracking.association": "ocsort"}),
 }
-POOLED = "Pooled HOTA"
-MEAN = "Mean HOTA over the sentences that match someone"
-FALSE_ALARMS = "Frames with a track when nobody matches (%)"
-EVERYONE = "Tracking everyone: HOTA"
-TARGETS = {
-    POOLED: "45 or more",
-    MEAN: "36 or more",
-    FALSE_ALARMS: "2 or less",
-    EVERYONE: "55 or more",
-}
-SCENE_TARGET = "35 or more"
+MEAN = "Mean HOTA"
+_POOR_HOTA = 10
+_TOLERATED_DROP = 2
 
 
-def measure(
-    run: str,
-    sentences: Sequence[Annotation],
-    everyone: Sequence[Annotation],
-    data: Path,
-    cache: Path,
-) -> dict[str, float | None]:
-    """Track a scene's sentences and "All people." in one pass, and score the two apart."""
+def tracked(
+    annotations: Sequence[Annotation], data: Path, run: str, cache: Path
+) -> Iterator[tuple[Annotation, Scene, Tracks]]:
+    """Track each scene's sentences in one pass."""
     profile, changes = RUNS[run]
-    annotations = [*sentences, *everyone]
-    scenes = open_scenes(data / "referring/scenes", annotations)
-    tracked = track_annotations(annotations, scenes, profiles.load(profile, changes=changes), cache)
-    scores = {one.path: scenes[one.scene].score(one, found) for one, found in tracked}
-    summary = report.summarise([(one, scores[one.path]) for one in sentences])
-    return {
-        POOLED: summary["pooled"]["HOTA"],
-        **{f"Pooled {name}": summary["pooled"][name] for name in ("DetA", "AssA")},
-        **{f"HOTA on `{name}`": scene["HOTA"] for name, scene in summary["scenes"].items()},
-        MEAN: summary["mean_hota"],
-        FALSE_ALARMS: summary["false_alarm_percent"],
-        EVERYONE: pool(scores[one.path] for one in everyone)["HOTA"] if everyone else None,
+    for name, scene in open_scenes(data / "referring/scenes", annotations).items():
+        own = [one for one in annotations if one.scene == name]
+        settings = settings_without(name, profile).changed(changes)
+        for annotation, found in track_annotations(own, {name: scene}, settings, cache):
+            yield annotation, scene, found
+
+
+def summary(sentences: Sequence[Score], everyone: Sequence[Score]) -> dict[str, float | None]:
+    """Give one row of the table."""
+    each = [pool([one])["HOTA"] for one in sentences if one.true_boxes]
+    row = {
+        "Sentences": len(each),
+        MEAN: mean_hota(sentences),
+        f"Under {_POOR_HOTA}": sum(hota < _POOR_HOTA for hota in each),
+        "Pooled HOTA": pool(sentences)["HOTA"],
+        "False alarms (%)": false_alarm_percent(sentences),
+        "Everyone": fmean(pool([one])["HOTA"] for one in everyone) if everyone else None,
     }
+    return {name: value and round(value, 1) for name, value in row.items()}
 
 
 def main() -> None:
-    """Print the table."""
+    """Print the table, and fail if a scene has fallen below its committed score."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds referring/")
-    parser.add_argument("--runs", nargs="+", choices=RUNS, default=list(RUNS)[:3])
+    parser.add_argument("--run", choices=RUNS, default="cpu")
     parser.add_argument("--scene", help="measure on this scene alone")
     parser.add_argument("--cache", type=Path, default=default_folder(), help="as for ormot eval")
+    parser.add_argument("--record", action="store_true", help=f"write the table to {SCORES.name}")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ormot_ros").setLevel(logging.INFO)
@@ -79,18 +76,33 @@ def main() -> None:
     )
     if not sentences:
         parser.error(f"no sentence is on the scene {arguments.scene}")
-    columns = [
-        measure(run, sentences, everyone, arguments.data, arguments.cache) for run in arguments.runs
-    ]
-    rows = [
-        [
-            name,
-            *(column[name] for column in columns),
-            SCENE_TARGET if name.startswith("HOTA on") else TARGETS.get(name, ""),
-        ]
-        for name in columns[0]
-    ]
-    print(tabulate(rows, ["measure", *arguments.runs, "target"], tablefmt="github", floatfmt=".1f"))
+    runs = tracked([*sentences, *everyone], arguments.data, arguments.run, arguments.cache)
+    scores = {one.path: scene.score(one, found) for one, scene, found in runs}
+
+    def row(scene: str | None) -> dict[str, float | None]:
+        return summary(
+            *(
+                [scores[one.path] for one in group if scene in (None, one.scene)]
+                for group in (sentences, everyone)
+            )
+        )
+
+    table = {name: row(name) for name in dict.fromkeys(one.scene for one in sentences)}
+    if not arguments.scene:
+        table["all"] = row(None)
+    print(tabulate([{"Scene": name} | each for name, each in table.items()], "keys", "github"))
+    if arguments.run == "cpu":
+        _compare(table, record=arguments.record)
+
+
+def _compare(table: dict[str, dict[str, float | None]], *, record: bool) -> None:
+    committed = json.loads(SCORES.read_bytes())
+    if record:
+        write_text(SCORES, json.dumps(committed | table, indent=2) + "\n")
+        return
+    for name, row in table.items():
+        if name in committed and committed[name][MEAN] - (row[MEAN] or 0) >= _TOLERATED_DROP:
+            sys.exit(f"The mean HOTA on {name} fell from {committed[name][MEAN]} to {row[MEAN]}")
 
 
 if __name__ == "__main__":

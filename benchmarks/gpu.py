@@ -23,7 +23,7 @@ import torch
 from tabulate import tabulate
 
 from benchmarks.random_lvlm import qwen_answer, save_lvlm
-from benchmarks.random_perception import save_clip, save_detector
+from benchmarks.random_perception import save_clip, save_detector, save_siglip
 from benchmarks.timing import seconds
 from ormot_ros.engine.jobs import GroundJob
 from ormot_ros.engine.judge import Judge
@@ -61,21 +61,24 @@ def main() -> None:
 
 
 def _profiles(folder: Path, tiny: bool) -> tuple[Settings, Settings]:
-    """Give the `paper` and `gpu` profiles, on the same LVLM and CLIP."""
+    """Give the `paper` and `gpu` profiles, on the same LVLM."""
     device = "cpu" if tiny else "cuda"
     shape = "qwen2.5-vl" if tiny else "qwen2.5-vl-7b"
     shared = {
         "compute.device": device,
         "lvlm.model": save_lvlm(folder / "lvlm", shape, qwen_answer(*_BOXES), device=device),
-        "appearance.model": save_clip(folder / "clip", tiny=tiny),
     }
     tuned = {
         "detector.model": save_detector(folder / "detector", tiny=tiny),
+        "appearance.model": save_siglip(folder / "siglip", tiny=tiny),
         "detector.rate_hz": 1000.0,
-        # On a CPU, optimising would compile the detector and CLIP, which a GPU never does.
+        # On a CPU, optimising would compile the detector and encoder, which a GPU never does.
         "compute.optimise": not tiny,
     }
-    return profiles.load("paper", changes=shared), profiles.load("gpu", changes=shared | tuned)
+    plain = {"appearance.model": save_clip(folder / "clip", tiny=tiny)}
+    return profiles.load("paper", changes=shared | plain), profiles.load(
+        "gpu", changes=shared | tuned
+    )
 
 
 def _beside_paper(paper: Settings, gpu: Settings, tiny: bool) -> list[Row]:
@@ -134,7 +137,7 @@ def _judging_s(settings: Settings) -> float:
 
     def call() -> Floats:
         boxes = crowd + random.uniform(-25, 25, crowd.shape)
-        return judge(GroundJob(image, boxes, (_SENTENCE,))).log_odds
+        return judge([GroundJob(image, boxes, (_SENTENCE,))])[0].log_odds
 
     if not (call() > 0).any():
         sys.exit("The LVLM nominated nobody.")

@@ -13,20 +13,25 @@ from typing import Any, TypeAlias
 import cv2
 import numpy as np
 from ormot_ros.msg import People
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
 from sensor_msgs.msg import CompressedImage
 from tabulate import tabulate
 
 from benchmarks import probe as ros
+from benchmarks.following import Episode, shares, tally
 from benchmarks.samples import LARGEST, footage
 from benchmarks.scenes import (
     TRIAL_S,
     Playback,
     is_exact,
     live_score,
+    play,
     read_scenes,
     sentence_delays,
 )
 from examples.loopback import keep_dds_private
+from ormot_ros import Follow
 from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.evaluation.annotations import Tracks
 from ormot_ros.evaluation.metrics import Score, pool
@@ -40,6 +45,7 @@ Row: TypeAlias = tuple[str, str, str]
 
 RATE_HZ = 15
 PEOPLE = 30
+_FOLLOWED = "The woman in a red jacket."
 
 
 @dataclass(frozen=True)
@@ -190,8 +196,32 @@ def accuracy(bench: Bench) -> Iterator[Row]:
         yield label, f"{live_hota:.1f} / {offline:.1f} = {share}", "80%"
 
 
+def following(bench: Bench) -> Iterator[Row]:
+    """Lock on someone who leaves and comes back, live and then offline."""
+    [scene] = [one for one in bench.videos if one.path.stem == "pets09"]
+    [annotation] = [one for one in scene.annotations if one.description == _FOLLOWED]
+    truth = {frame: box for frame, people in annotation.tracks.items() for box in people.values()}
+    episode, ring = (
+        Episode(min(truth), truth[min(truth)], truth),
+        Ring.of(next(scene.frames()).image),
+    )
+    most = [Parameter("max_referred", value=n).to_parameter_msg() for n in (1, 0)]
+    bench.probe.call("set_parameters", SetParameters, parameters=most[:1])
+    bench.probe.describe(_FOLLOWED)
+    answers = play(bench.probe, (frame.image for frame in scene.frames()), scene.rate_hz)
+    bench.probe.call("set_parameters", SetParameters, parameters=most[1:])
+    live = [next(iter(ros.referred(one[1]).values()), None) if one else None for one in answers]
+    results = OfflineEngine(profiles.load("cpu")).run(scene.frames(), Follow(_FOLLOWED))
+    offline = [one.referred[0].box if one.referred else None for one in results]
+    (held, wrong), (best, _) = (
+        shares([tally(episode, dict(enumerate(boxes)), ring)]) for boxes in (live, offline)
+    )
+    yield "Following: held live / offline; wrong", f"{held:.0f}% / {best:.0f}%; {wrong:.1f}%", "90%"
+
+
 SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    section.__name__: section for section in (latency, largest, panoramas, sentence, accuracy)
+    section.__name__: section
+    for section in (latency, largest, panoramas, sentence, accuracy, following)
 }
 
 

@@ -25,7 +25,6 @@ from ormot_ros.engine.jobs import Request
 from ormot_ros.frame import Frame
 from ormot_ros.io.outputs import RunFolder
 from ormot_ros.io.sources import open_source
-from ormot_ros.language.reader import read
 from ormot_ros.settings import profiles
 from ormot_ros.tracking.track import Detections
 
@@ -123,8 +122,7 @@ def _time_jobs(profile: str, jobs: Sequence[Job], launched_s: float) -> tuple[fl
             RunFolder(Path(out), video_rate_hz=None) as outputs,
         ):
             frames = islice(source.frames(), 0, job.frames * job.stride, job.stride)
-            tracker.describe(job.descriptions)
-            tracker.reset()
+            tracker.reset(job.descriptions)
             started_s = time.perf_counter()
             for frame in frames:
                 outputs.write(frame.image, tracker.update(frame.image, frame.stamp_s))
@@ -157,7 +155,7 @@ def _track_crowd(people: int, frames: int) -> tuple[float, float]:
     def run() -> None:
         given = _GivenBoxes()
         engine = Engine(profiles.load("cpu", files=["jrdb"]), given, given)
-        engine.ask(0, read(_WALKING))
+        engine.ask({0: _WALKING})
         for index, boxes in enumerate(walk):
             given.found = Detections(boxes, np.ones(people))
             engine.step(Frame(index, index / RATE_HZ, image))

@@ -1,6 +1,7 @@
-"""RF-DETR Small and CLIP ViT-B/32 with random weights, saved where the engine can load them."""
+"""RF-DETR Small, CLIP and SigLIP 2 with random weights, saved where the engine can load them."""
 
 import json
+import string
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import open_clip
 import torch
 import transformers
 from safetensors.torch import save_model
+from sentencepiece import SentencePieceTrainer
 
 # Its constructors take more than their annotations admit.
 tf: Any = transformers
@@ -56,6 +58,24 @@ def save_clip(folder: Path, *, tiny: bool) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     save_model(model, str(folder / "open_clip_model.safetensors"))
     (folder / "open_clip_config.json").write_text(json.dumps({"model_cfg": config}))
+    return str(folder)
+
+
+def save_siglip(folder: Path, *, tiny: bool) -> str:
+    """Save a SigLIP 2 B/16 whose vocabulary is single letters."""
+    tower = {"hidden_size": 48, "intermediate_size": 48, "num_hidden_layers": 1} if tiny else {}
+    config = tf.SiglipConfig(text_config=tower | {"vocab_size": 64}, vision_config=tower)
+    torch.manual_seed(0)
+    tf.logging.disable_progress_bar()
+    tf.SiglipModel(config).save_pretrained(folder)
+    tf.SiglipImageProcessor().save_pretrained(folder)
+    SentencePieceTrainer.train(
+        sentence_iterator=iter([string.ascii_lowercase]),
+        model_prefix=str(folder / "tokenizer"),
+        model_type="char",
+        pad_id=3,
+        minloglevel=2,
+    )
     return str(folder)
 
 

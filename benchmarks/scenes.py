@@ -59,7 +59,7 @@ def read_scenes(data: Path, limit: int | None = None) -> list[Playback]:
 def play(
     probe: Probe, images: Iterable[Image], rate_hz: float
 ) -> list[tuple[float, People] | None]:
-    """Play to a node with no tracks. Give each frame's answer, if any, after its arrival time."""
+    """Play after a silence. Give each frame's answer, if any, after its arrival time."""
     probe.people.wait(lambda message: message.state == People.STALE)
     since_s = time.time()
     with probe.camera() as camera:

@@ -30,7 +30,11 @@ ORMOT = (sys.executable, "-m", "ormot_ros")
 ON_REPLAY = ("-r", "image:=/replay/image", "-r", "odom:=/replay/odom", "-p", "use_sim_time:=true")
 FIRST_SAMPLE_FRAME = 420
 # Each sentence, after the second of the footage at which it is given.
-SAMPLE_SCRIPT = [(0.0, "the woman in a red jacket"), (13.0, "the man in a red and navy jacket")]
+SAMPLE_SCRIPT = [
+    (0.0, "the woman in a red jacket"),
+    (13.0, "keep following her"),  # She leaves the view soon after, and comes back.
+    (26.0, "the man in a red and navy jacket"),
+]
 
 
 class Audience:
@@ -74,7 +78,7 @@ class Audience:
             self.frames += 1
 
 
-def play(footage: Path, script: list[tuple[float, str]], output: Path) -> None:
+def play(footage: Path, script: list[tuple[float, str]], output: Path, speed: float) -> None:
     """Run the node and the replay as a user would, and give each sentence when it is due."""
     rate_hz = open_source(footage).rate_hz
     if subprocess.call([*ORMOT, "download"]):
@@ -83,15 +87,19 @@ def play(footage: Path, script: list[tuple[float, str]], output: Path) -> None:
     with ros_session([]), VideoWriter(output, rate_hz) as video, ExitStack() as processes:
         audience = Audience(video, rate_hz)
         node = processes.enter_context(started("node", "--ros-args", *ON_REPLAY))
-        replay = processes.enter_context(started("replay", "--wait", str(footage.absolute())))
+        options = "--wait", f"--speed={speed}", str(footage.absolute())
+        replay = processes.enter_context(started("replay", *options))
         pending = list(script)
         while replay.poll() is None and node.poll() is None:
             rclpy.spin_once(audience.node, timeout_sec=0.1)
             listening = audience.node.count_publishers("ormot/people")
             if pending and listening and audience.elapsed_s >= pending[0][0]:
                 _, sentence = pending.pop(0)
-                reading = describe(sentence, "ormot", timeout_s=30)
-                audience.say(f'"{sentence}" is read as: {reading}')
+                try:
+                    reply = f"is read as: {describe(sentence, 'ormot', timeout_s=30)}"
+                except OrmotError as error:
+                    reply = f"is refused: {error}"
+                audience.say(f'"{sentence}" {reply}')
         if node.returncode is not None or replay.returncode or not audience.frames:
             raise OrmotError("the demo ended early, for the reason given above")
     print(f"The annotated video is {output}")
@@ -127,6 +135,7 @@ def main() -> None:
     parser.add_argument("--input", type=Path, help="a bag, a video or a folder of images")
     parser.add_argument("--description", help="whom to track")
     parser.add_argument("--output", type=Path, default=Path("out/demo.mp4"))
+    parser.add_argument("--speed", type=float, default=1.0, help="0.5 gives a slow CPU more time")
     arguments = parser.parse_args()
     own = arguments.input or arguments.description
     script = [(0.0, arguments.description or "all people")] if own else SAMPLE_SCRIPT
@@ -134,7 +143,7 @@ def main() -> None:
     try:
         with tempfile.TemporaryDirectory() as scratch:
             footage = arguments.input or rolled_sample(Path(scratch))
-            play(footage.expanduser(), script, arguments.output)
+            play(footage.expanduser(), script, arguments.output, arguments.speed)
     except (OrmotError, OSError) as error:
         sys.exit(f"demo: {error}")
     except KeyboardInterrupt:

@@ -1,6 +1,6 @@
 """Follow the person that the sentence means, and stand still whenever in doubt.
 
-Run the node with `max_referred:=1` and `camera.height_m`, then:
+Launch the node with `max_referred:=1`, which locks on one person, and `camera.height_m`. Then:
 
     python examples/follow.py --ros-args -r cmd_vel:=/base/cmd_vel
 

@@ -9,14 +9,23 @@ from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotation
 from ormot_ros.evaluation.metrics import SAME_PERSON_IOU
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.language.query import Query
+from ormot_ros.language.reader import read
 
 _SENTENCES = Path(__file__).with_name("sentences.tsv")
 
 
 def read_sentences(data: Path) -> list[Annotation]:
-    """Give every sentence, with its boxes."""
+    """Give every sentence that is about looks alone, with its boxes."""
     everyone = {one.scene: one for one in read_annotations(data / "referring/everyone")}
-    return [*read_annotations(data / "referring/annotations"), *_own(everyone)]
+    sentences = [*read_annotations(data / "referring/annotations"), *_own(everyone)]
+    return [one for one in sentences if _is_one_look(read(one.description))]
+
+
+def are_labelled(everyone: Annotation, index: int, boxes: Floats, ring: Ring) -> list[bool]:
+    """Tell of each box whether it is a labelled person's. Some scenes leave distant people out."""
+    labels = as_boxes(list(everyone.tracks.get(index, {}).values()))
+    return list((ring.iou(boxes, labels) > SAME_PERSON_IOU / 2).any(axis=1))
 
 
 def are_meant(sentence: Annotation, index: int, boxes: Floats, ring: Ring) -> list[bool | None]:
@@ -31,6 +40,10 @@ def are_meant(sentence: Annotation, index: int, boxes: Floats, ring: Ring) -> li
     for row, column in zip(*ring.match(boxes, labels, SAME_PERSON_IOU), strict=True):
         answers[row] = True if column < len(meant) else None
     return answers
+
+
+def _is_one_look(query: Query) -> bool:
+    return len(query.looks) == 1 and query.reading == f'"{query.looks[0]}"'
 
 
 def _own(everyone: dict[str, Annotation]) -> Iterator[Annotation]:

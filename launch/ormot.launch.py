@@ -16,6 +16,7 @@ ARGUMENTS = {
     "image": "The panorama's topic, without /compressed.",
     "odom": "The robot's odometry topic.",
     "description": "Whom to track.",
+    "max_referred": "Most people to publish. 1 locks on one person.",
     "profile": "auto, cpu, gpu, paper or a parameter file.",
     "params": "A parameter file to apply over the profile, or the name of one in config/.",
     "namespace": "The node's namespace.",
@@ -48,6 +49,7 @@ def _nodes(context: LaunchContext) -> list[Action]:
     namespace = given.get("namespace", "")
     files = [_parameter_file(given["params"], config)] if "params" in given else []
     clock = {"use_sim_time": is_on(context, "use_sim_time")} if "use_sim_time" in given else {}
+    most = {"max_referred": _count(given["max_referred"])} if "max_referred" in given else {}
     texts = {
         name: ParameterValue(Text(given[name]))
         for name in ("description", "profile")
@@ -61,7 +63,7 @@ def _nodes(context: LaunchContext) -> list[Action]:
             name="ormot",
             namespace=namespace,
             remappings=[(name, given[name]) for name in ("image", "odom") if name in given],
-            parameters=[*files, *filter(None, [texts | clock])],
+            parameters=[*files, *filter(None, [texts | clock | most])],
             output="screen",
             on_exit=end_launch,
         )
@@ -77,6 +79,12 @@ def _nodes(context: LaunchContext) -> list[Action]:
             )
         )
     return nodes
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise RuntimeError(f"max_referred:={text} is not a whole number")
+    return int(text)
 
 
 def _parameter_file(name: str, config: Path) -> Path:

@@ -5,6 +5,7 @@ string IDLE="idle"            # There is no sentence.
 string SEARCHING="searching"  # Nobody matches yet, and someone is still to be judged.
 string TRACKING="tracking"    # Someone matches. The only state in which to act on the tracks.
 string NO_MATCH="no match"    # Everyone in view was judged, and nobody matches.
+string LOST="lost"            # The locked person is not seen.
 string STALE="stale"          # Frames or evidence are too old to trust.
 
 std_msgs/Header header  # The image's stamp, in camera.frame_id.

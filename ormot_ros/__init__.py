@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ormot_ros.api import Tracker
     from ormot_ros.errors import OrmotError
+    from ormot_ros.follow import Follow
     from ormot_ros.result import State
 
-__all__ = ["OrmotError", "State", "Tracker"]
-_HOMES = {"OrmotError": "errors", "State": "result", "Tracker": "api"}
+__all__ = ["Follow", "OrmotError", "State", "Tracker"]
+_HOMES = {"Follow": "follow", "OrmotError": "errors", "State": "result", "Tracker": "api"}
 
-# The generated `msg` and `srv` packages are installed elsewhere, and a checkout would hide them.
+# The generated interface packages are installed elsewhere, and a checkout would hide them.
 __path__ = extend_path(__path__, __name__)
 
 # NumPy's and torch's threads spin while they wait for work, which takes cores from the models.

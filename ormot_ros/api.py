@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ormot_ros.errors import OrmotError
+from ormot_ros.follow import Follow
 from ormot_ros.result import Result
 from ormot_ros.settings import Settings
 
 if TYPE_CHECKING:
     from ormot_ros.frame import Image
-    from ormot_ros.language.query import Query
 
 
 class Tracker:
@@ -21,7 +21,7 @@ class Tracker:
 
     def __init__(
         self,
-        description: str | Sequence[str] = "",
+        description: str | Follow | Sequence[str | Follow] = "",
         *,
         profile: str = "auto",
         settings: Mapping[str, object] | Settings | None = None,
@@ -35,25 +35,21 @@ class Tracker:
             settings = profiles.load(str(profile), changes=settings)
         self.settings = settings
         self._models = OfflineEngine(settings)
-        self._queries: list[Query] = []
-        self.reset()
-        self.describe(description)
+        self.reset(description)
 
     @property
     def readings(self) -> list[str]:
         """How each sentence was read."""
-        return [query.reading for query in self._queries]
+        return [task.reading for task in self._engine.tasks.values()]
 
-    def describe(self, description: str | Sequence[str]) -> None:
+    def describe(self, description: str | Follow | Sequence[str | Follow]) -> None:
         """Change the sentences. Ids stay, and so do the old sentences if a new one is refused."""
-        from ormot_ros.engine.offline import read_all
+        from ormot_ros.engine.offline import numbered
 
-        queries = read_all(description)
-        for key, query in enumerate(queries):
-            self._engine.ask(key, query)
-        for key in range(len(queries), len(self._queries)):
+        wanted = numbered(description)
+        self._engine.ask(wanted)
+        for key in self._engine.tasks.keys() - wanted.keys():
             self._engine.drop(key)
-        self._queries = queries
 
     def update(
         self,
@@ -77,10 +73,11 @@ class Tracker:
         self._index, self._stamp_s = frame.index + 1, frame.stamp_s
         return result
 
-    def reset(self) -> None:
-        """Forget everyone, for other footage. The sentences and the loaded models stay."""
-        self._engine = self._models.start()
-        self._index = 0
+    def reset(self, description: str | Follow | Sequence[str | Follow]) -> None:
+        """Forget everyone and start anew, for other footage. The models stay loaded."""
+        from ormot_ros.engine.offline import numbered
+
+        engine = self._models.start()
+        engine.ask(numbered(description))
+        self._engine, self._index = engine, 0
         self._stamp_s: float | None = None
-        for key, query in enumerate(self._queries):
-            self._engine.ask(key, query)

@@ -16,6 +16,7 @@ class State(str, Enum):
     SEARCHING = "searching"
     TRACKING = "tracking"
     NO_MATCH = "no match"
+    LOST = "lost"
     STALE = "stale"
 
 

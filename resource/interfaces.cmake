@@ -1,6 +1,6 @@
 option(RELOCATABLE "Let the interfaces load without LD_LIBRARY_PATH, as a wheel's must" OFF)
 
-# Generates the project's msg/ and srv/, given the packages whose types they use.
+# Generates the project's action/, msg/ and srv/, given the packages whose types they use.
 macro(generate_interfaces)
   find_package(rosidl_default_generators REQUIRED)
   foreach(package ${ARGN})
@@ -12,7 +12,8 @@ macro(generate_interfaces)
     set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../../..")
   endif()
 
-  file(GLOB interfaces RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS msg/*.msg srv/*.srv)
+  file(GLOB interfaces RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
+    action/*.action msg/*.msg srv/*.srv)
   rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES ${ARGN})
   ament_export_dependencies(rosidl_default_runtime)
   forget_python_headers()

@@ -3,10 +3,12 @@
 import argparse
 import signal
 import time
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
 from ormot_ros.errors import OrmotError
+from ormot_ros.follow import Follow
 from ormot_ros.settings.options import add_settings_options, settings_from
 
 
@@ -17,9 +19,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-d",
         "--description",
         action="append",
-        required=True,
+        dest="wanted",
         metavar="TEXT",
-        help="whom to track; may be repeated, and the sentences share one pass",
+        help="whom to track; this and the next two may be repeated and mixed, and share one pass",
+    )
+    parser.add_argument(
+        "--follow",
+        action="append",
+        dest="wanted",
+        type=Follow,
+        metavar="TEXT",
+        help="lock on one person whom the sentence means",
+    )
+    parser.add_argument(
+        "--follow-box",
+        action="append",
+        dest="wanted",
+        type=_boxed,
+        metavar="FRAME,X1,Y1,X2,Y2",
+        help="lock on whoever is in this box on this frame",
     )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     parser.add_argument("--video", action="store_true", help="also write an annotated tracks.mp4")
@@ -44,19 +62,17 @@ def run(arguments: argparse.Namespace) -> None:
     from ormot_ros.api import Tracker
     from ormot_ros.io.outputs import RunFolder
     from ormot_ros.io.sources import open_source
-    from ormot_ros.language.reader import read
 
     limit = arguments.max_frames
     if limit is not None and limit < 1:
         raise OrmotError(f"--max-frames must be at least 1, not {limit}")
-    descriptions = list(dict.fromkeys(arguments.description))
-    readings = [read(description).reading for description in descriptions]
+    wanted = _distinct(arguments.wanted or ())
     source = open_source(
         arguments.input, arguments.topic, arguments.rate, odometry_topic=arguments.odom_topic
     )
     settings = settings_from(arguments)
-    tracker = Tracker(descriptions, settings=settings)
-    for description, reading in zip(descriptions, readings, strict=True):
+    tracker = Tracker(list(wanted.values()), settings=settings)
+    for description, reading in zip(wanted, tracker.readings, strict=True):
         print(f"{description!r} is read as: {reading}", flush=True)
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -85,3 +101,26 @@ def run(arguments: argparse.Namespace) -> None:
     skipped = f", skipping {source.skipped} spoilt" if source.skipped else ""
     elapsed_s = time.monotonic() - started_s
     print(f"Wrote {outputs.count} frame(s) to {outputs.folder} in {elapsed_s:.1f} s{skipped}")
+
+
+def _boxed(text: str) -> Follow:
+    try:
+        frame, *corners = text.split(",")
+        x1, y1, x2, y2 = map(float, corners)
+        return Follow(text, box=(x1, y1, x2, y2), frame=int(frame))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"it takes FRAME,X1,Y1,X2,Y2, not {text!r}") from error
+    except OrmotError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _distinct(requests: Iterable[str | Follow]) -> dict[str, str | Follow]:
+    """Give each request once, by the text that names its rows and its file."""
+    wanted: dict[str, str | Follow] = {}
+    for one in requests:
+        text = one if isinstance(one, str) else one.description
+        if wanted.setdefault(text, one) != one:
+            raise OrmotError(f"{text!r} is given both to track and to follow; reword one of them")
+    if not wanted:
+        raise OrmotError("say whom to track, with -d, --follow or --follow-box")
+    return wanted

@@ -6,6 +6,7 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from ormot_ros.frame import Floats, Image
 from ormot_ros.settings import Settings
+from ormot_ros.tracking.light import PLAIN, Light
 
 _Job = TypeVar("_Job")
 _Reply = TypeVar("_Reply")
@@ -41,6 +42,7 @@ class DetectionJob:
     known: Floats
     needs: Floats
     settings: Settings
+    light: Light = PLAIN
     sentence: str = ""
 
 

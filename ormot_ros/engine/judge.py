@@ -27,6 +27,7 @@ class Judge:
         else:
             self._verifier = self._lvlm = load_lvlm(settings)
             self._question = "Does this picture show {}?"
+        self.name = self._verifier.name
 
     def __call__(self, jobs: Sequence[LanguageJob]) -> list[Verdicts]:
         """Give each job's verdicts."""
@@ -37,7 +38,7 @@ class Judge:
                 return np.stack([self._ground(job, phrase) for phrase in job.phrases], axis=1)
             return np.array([[said[id(crop)][text] for text in job.phrases] for crop in job.crops])
 
-        return [Verdicts(self._verifier.name, log_odds(job)) for job in jobs]
+        return [Verdicts(self.name, log_odds(job)) for job in jobs]
 
     def _verify_all(self, jobs: Sequence[VerifyJob]) -> dict[int, dict[str, float]]:
         """Give the log-odds of each phrase by each crop's `id`. Crops asked alike are one batch."""

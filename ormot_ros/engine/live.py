@@ -1,12 +1,16 @@
 """The engine on a running camera: frames never wait for a model."""
 
+import itertools
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from ormot_ros.engine.methods import method_of
+from ormot_ros.engine.task import Task, Wanted
 from ormot_ros.engine.worker import ModelStatus, Worker
+from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
 from ormot_ros.language.reader import read
-from ormot_ros.result import Result, State
+from ormot_ros.result import Answer, Result, State
 from ormot_ros.settings import Settings
 
 __all__ = ["ActiveQuery", "LiveEngine", "ModelStatus", "Status"]
@@ -40,29 +44,41 @@ class LiveEngine:
     """
 
     def __init__(self, settings: Settings) -> None:
-        method, nobody = method_of(settings), read("")
-        self.sentence = ActiveQuery("", 0, nobody.reading)
+        method = method_of(settings)
+        self.found: dict[int, Answer] = {}
+        """The last frame's answer to each `find`."""
+        self._keys = itertools.count()
         names = {method.language: "LVLM", method.perception: "detector"}
         workers = {model: Worker(name, model, settings) for model, name in names.items()}
         self._workers = list(workers.values())
         self._perception, self._language = workers[method.perception], workers[method.language]
         self._engine = method.engine(settings, self._perception, self._language)
-        self._engine.ask(_OWN, nobody)
+        self._engine.ask({_OWN: ""})
+        self.sentence = ActiveQuery("", 0, self._engine.tasks[_OWN].reading)
 
-    def describe(self, text: str) -> ActiveQuery:
+    def describe(self, wanted: Wanted) -> ActiveQuery:
         """Change the sentence. If it is refused, the old one stays."""
-        query = read(text)
-        self._engine.ask(_OWN, query)
-        self.sentence = ActiveQuery(query.description, self.sentence.revision + 1, query.reading)
+        task = self._ask(_OWN, wanted)
+        self.sentence = ActiveQuery(task.description, self.sentence.revision + 1, task.reading)
         return self.sentence
 
+    def find(self, text: str) -> int:
+        """Search for another sentence beside the own one, and give its key in `found`."""
+        key = next(self._keys)
+        self._ask(key, text)
+        return key
+
+    def drop(self, key: int) -> None:
+        """End a `find`."""
+        self._engine.drop(key)
+        self.found.pop(key, None)
+
     def step(self, frame: Frame) -> Result:
-        """Answer a frame from what is known so far."""
+        """Answer a frame for the own sentence, from what is known so far."""
         result = self._engine.step(frame)
-        answer = replace(result.answers[0], revision=self.sentence.revision)
-        if not (self._has_loaded() or answer.referred):
-            answer = replace(answer, state=State.LOADING)
-        return replace(result, answers=(answer,))
+        answers = dict(zip(self._engine.tasks, map(self._marked, result.answers), strict=True))
+        self.found = {key: answer for key, answer in answers.items() if isinstance(key, int)}
+        return replace(result, answers=(answers[_OWN],))
 
     def poll(self) -> None:
         """Take in what the models have finished, and send them more."""
@@ -72,9 +88,9 @@ class LiveEngine:
         for worker in self._workers:
             worker.send()
 
-    def reset(self) -> None:
-        """Forget everyone."""
-        self._engine.reset()
+    def interrupt(self) -> None:
+        """Publish nobody until the detector has seen them again."""
+        self._engine.interrupt()
 
     def configure(self, settings: Settings) -> None:
         """Take new values for the settings that may change while running."""
@@ -93,6 +109,20 @@ class LiveEngine:
         """End the model processes."""
         for worker in self._workers:
             worker.close()
+
+    def _ask(self, key: Hashable, wanted: Wanted) -> Task:
+        text = (
+            wanted if isinstance(wanted, str) else "" if wanted.is_pointed else wanted.description
+        )
+        # An id that nobody has yet would go to whichever stranger comes next.
+        if (person := read(text).person_id) is not None and not self._engine.knows(person):
+            raise OrmotError(f"nobody has the id {person}; take one from ~/people")
+        self._engine.ask({key: wanted})
+        return self._engine.tasks[key]
+
+    def _marked(self, answer: Answer) -> Answer:
+        state = answer.state if self._has_loaded() or answer.referred else State.LOADING
+        return replace(answer, revision=self.sentence.revision, state=state)
 
     def _has_loaded(self) -> bool:
         return all(worker.has_loaded for worker in self._workers)

@@ -1,7 +1,7 @@
 """The engine on recorded footage: no frame is skipped, and every run gives the same tracks."""
 
 import pkgutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,9 @@ from ormot_ros.engine.core import Engine
 from ormot_ros.engine.jobs import Request
 from ormot_ros.engine.methods import method_of
 from ormot_ros.engine.per_frame import PerFrameEngine
+from ormot_ros.engine.task import Wanted
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
-from ormot_ros.language.query import Query
-from ormot_ros.language.reader import read
 from ormot_ros.result import Result
 from ormot_ros.settings import Settings
 
@@ -29,20 +28,21 @@ class OfflineEngine:
         """Give an engine that has seen nobody. It shares the models, which load on first use."""
         return self._method.engine(self._settings, self._perception, self._language)
 
-    def run(self, frames: Iterable[Frame], descriptions: str | Sequence[str]) -> Iterator[Result]:
+    def run(
+        self, frames: Iterable[Frame], descriptions: Wanted | Sequence[Wanted]
+    ) -> Iterator[Result]:
         """Give a result for each frame, with an answer for each description."""
         engine = self.start()
-        for key, query in enumerate(read_all(descriptions)):
-            engine.ask(key, query)
+        engine.ask(numbered(descriptions))
         return map(engine.step, frames)
 
 
-def read_all(descriptions: str | Sequence[str]) -> list[Query]:
-    """Read one sentence or several."""
-    texts = [descriptions] if isinstance(descriptions, str) else descriptions
-    if not (isinstance(texts, Sequence) and texts and all(isinstance(t, str) for t in texts)):
+def numbered(descriptions: Wanted | Sequence[Wanted]) -> dict[Hashable, Wanted]:
+    """Give one request, or each of several, a key."""
+    each = [descriptions] if isinstance(descriptions, Wanted) else descriptions
+    if not (isinstance(each, Sequence) and each and all(isinstance(one, Wanted) for one in each)):
         raise OrmotError(f"give a sentence or a list of sentences, not {descriptions!r:.60}")
-    return [read(text) for text in texts]
+    return dict(enumerate(each))
 
 
 class _Inline:

@@ -36,6 +36,7 @@ class Perception:
         by_lvlm = settings.detector.model == "lvlm"
         self._detector = None if by_lvlm else Detector(settings.detector, self._runtime)
         self._encoder = load_encoder(settings.appearance, self._runtime)
+        self.name = self._encoder.name if settings.appearance.encoder == "clip" else "lvlm"
         self._prepare()
         if by_lvlm or settings.appearance.encoder == "lvlm":
             self._lvlm = load_lvlm(settings)
@@ -46,7 +47,7 @@ class Perception:
         if isinstance(job, TextJob):
             vectors = self._encoder.texts([caption(phrase) for phrase in job.phrases])
             phrases = dict(zip(job.phrases, vectors, strict=True))
-            return TextVectors(self._encoder.name, phrases, self._bank)
+            return TextVectors(self.name, phrases, self._bank)
         if isinstance(job, CropJob):
             return _unit(np.concatenate([self._whole(crop) for crop in job.crops]))
         return self._detect(job)
@@ -76,7 +77,8 @@ class Perception:
             taken = self._features(job.image, pixels, found.boxes[wanted])
             features = np.zeros((len(found), taken.shape[1]))
             features[wanted] = taken
-        return replace(found, colours=signatures(job.image, ring, found.boxes), features=features)
+        colours = signatures(job.image, ring, found.boxes, job.light)
+        return replace(found, colours=colours, features=features, encoder=self.name)
 
     def _features(self, image: Image, pixels: Pixels, boxes: Floats) -> Floats:
         """Apply the paper's equations 2 to 6."""

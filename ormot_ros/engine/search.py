@@ -1,6 +1,6 @@
 """One sentence's search: how well each person fits, and whom to show the models next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ormot_ros.engine.jobs import (
@@ -13,10 +13,11 @@ from ormot_ros.engine.jobs import (
     VerifyJob,
 )
 from ormot_ros.engine.throttle import Throttle
-from ormot_ros.engine.world import Identity, World
+from ormot_ros.engine.world import World
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import as_boxes
-from ormot_ros.language.query import Query, Subject
+from ormot_ros.identity.identity import Identity
+from ormot_ros.language.query import Assessment, Query, Subject
 from ormot_ros.scoring.cues import TextVectors
 from ormot_ros.scoring.evidence import Context, Evidence
 from ormot_ros.scoring.memory import View
@@ -39,7 +40,6 @@ class Search:
 
     def __init__(self, query: Query, scorers: Scorers) -> None:
         self.query = query
-        self.chosen: list[int] = []
         self._phrases = tuple(dict.fromkeys(query.looks + query.steps))
         self._scorers = scorers
         self._scorer: Scorer = AtItsWord()
@@ -54,7 +54,7 @@ class Search:
         self._candidates = {
             each: kept.get(each)
             or Candidate(each, Evidence(self.query, each.memory), Timeline(self.query, each.memory))
-            for each in world.identities.values()
+            for each in world.registry.identities
         }
         in_view = [self._candidates[each] for each in world.visible if each in self._candidates]
         context = self._context(world)
@@ -62,12 +62,16 @@ class Search:
             evidence.review(world.now.frame.stamp_s, identity.track.colour, context)
         return in_view
 
-    def subjects(self, world: World) -> list[Subject]:
-        """Give the people in view as the query scores them."""
-        return [
-            Subject(identity.trajectory, evidence.looks, timeline.steps)
+    def subjects(self, world: World) -> dict[int, Subject]:
+        """Give the people in view by their ids, as the query scores them."""
+        return {
+            identity.id: Subject(identity.trajectory, evidence.looks, timeline.steps)
             for identity, evidence, timeline in self.candidates(world)
-        ]
+        }
+
+    def assess(self, subjects: Sequence[Subject]) -> Assessment:
+        """Score some people on the sentence."""
+        return self.query.assess(subjects)
 
     def is_judged(self, subject: Subject) -> bool:
         """Tell whether the models have had their say on someone."""

@@ -1,8 +1,7 @@
 """Everyone round the robot: where they are, where they have been and how they looked."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -15,26 +14,23 @@ from ormot_ros.geometry.camera import Camera, wrapped
 from ormot_ros.geometry.egomotion import EgoMotion
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
+from ormot_ros.identity.gallery import Sample
+from ormot_ros.identity.identity import Identity
+from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Box, Person
 from ormot_ros.scoring.memory import Memory, quality
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
+from ormot_ros.tracking.light import LightMeter
 from ormot_ros.tracking.track import Detections, Track
 from ormot_ros.tracking.tracker import Match, RingTracker
 
 _LONGEST_GAP_S = 10.0
 _FEATURES_TO_KNOW = 3
 _GLIMPSE_S = 0.35
-
-
-@dataclass(eq=False)
-class Identity:
-    """A track, with what the language clock wants to know of it."""
-
-    track: Track
-    trajectory: Trajectory
-    memory: Memory = field(default_factory=Memory)
+# A grey picture says little of a sentence beside any in colour.
+_GREY_WORTH = 0.02
 
 
 @dataclass(frozen=True)
@@ -56,21 +52,25 @@ class Snapshot:
 class World:
     """The people in an unbroken run of frames of one size."""
 
-    def __init__(self, settings: Settings, frame: Frame, ids: Iterator[int]) -> None:
+    def __init__(
+        self, settings: Settings, frame: Frame, registry: Registry, meter: LightMeter
+    ) -> None:
+        registry.restart()
+        self.registry, self._meter = registry, meter
         self.ring = Ring.of(frame.image, wraps=settings.camera.wraps)
-        self.identities: dict[int, Identity] = {}
         self.visible: list[Identity] = []
         self._started_s = frame.stamp_s
         self._detected_s: float | None = None
         pixels = self.ring.width * self.ring.height
         self.now = Snapshot(frame, min(1, math.sqrt(settings.detector.megapixels * 1e6 / pixels)))
         self.settings = settings
-        self._tracker = RingTracker(settings.tracking, self.ring, ids)
+        self._tracker = RingTracker(settings.tracking, self.ring, registry.ids)
         self._camera = Camera(settings.camera, self.ring)
         self._ego = EgoMotion(self._camera)
         self._pose = Pose(0.0, 0.0, 0.0)
         self._throttle = Throttle()
         self._held: Snapshot | None = None
+        self._offered: Snapshot | None = None
 
     def configure(self, settings: Settings) -> None:
         """Take new rates and thresholds."""
@@ -94,6 +94,7 @@ class World:
     def predict(self, frame: Frame) -> None:
         """Carry everyone to a new frame."""
         self.now = Snapshot(frame, self.now.scale)
+        self._meter.see(frame.image, frame.stamp_s)
         grey = Grey.of(frame.image, self.ring)
         before = self._pose
         self._pose = self._ego.update(frame.stamp_s, grey.pixels, self.boxes(), frame.pose)
@@ -101,37 +102,47 @@ class World:
         turn_px = wrapped(self._pose.yaw_rad - before.yaw_rad) / radians_a_pixel
         self._tracker.predict(frame.stamp_s, grey, None if self._ego.is_blind else turn_px)
 
+    def interrupt(self) -> None:
+        """Publish nobody until they have been detected in a later frame."""
+        self._tracker.interrupt()
+        self._throttle, self.visible, self._offered = Throttle(), [], self.now
+
     def detection_job(self) -> DetectionJob | None:
         """Ask for this frame's people, if it is time to."""
         stamp_s, detector = self.now.frame.stamp_s, self.settings.detector
-        if self._held is self.now or not self._throttle.is_due(stamp_s, detector.rate_hz):
+        if self._offered is self.now or not self._throttle.is_due(stamp_s, detector.rate_hz):
             return None
         self._throttle.spend(stamp_s, detector.rate_hz)
-        self._held = self.now
+        self._held = self._offered = self.now
         self._tracker.hold()
         tracks = self._tracker.visible()
         known = as_boxes([track.box for track in tracks]) * self.now.scale
-        needs = np.array([self._need(self.identities[track.id].memory) for track in tracks])
-        return DetectionJob(self.now.image, known, needs, self.settings)
+        needs = np.array([self._need(self.registry.of(track).memory) for track in tracks])
+        return DetectionJob(self.now.image, known, needs, self.settings, self._meter.light)
 
     def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
         assert self._held
         seen = self._held.frame
         found = replace(found, boxes=found.boxes / self._held.scale)
-        for match in self._tracker.update(found, self.settings.detector.threshold):
-            self._remember(match, found, seen)
-        self.identities = {track.id: self.identities[track.id] for track in self._tracker.tracks}
+        tracker = self._tracker
+        matches = tracker.update(found, self.settings.detector.threshold)
+        samples = {match: self._sample(match, found, seen.stamp_s) for match in matches}
+        self.registry.update(
+            tracker, samples, self._identity_of, stamp_s=seen.stamp_s, encoder=found.encoder
+        )
+        for match in matches:
+            self._remember(match, samples[match], found.boxes[match.row], seen)
         self._detected_s = seen.stamp_s
 
     def locate(self) -> tuple[Person, ...]:
         """Note who is in view in this frame, and where. Call it once a frame."""
-        self.visible = [self.identities[track.id] for track in self._tracker.visible()]
+        self.visible = [self.registry.of(track) for track in self._tracker.visible()]
         people = []
         for identity in self.visible:
             box: Box = tuple(identity.track.box.tolist())
             identity.trajectory.append(self.now.frame.stamp_s, box, self._pose)
-            people.append(Person(identity.track.id, box, identity.trajectory.location()))
+            people.append(Person(identity.id, box, identity.trajectory.location()))
         return tuple(people)
 
     def others(self, memory: Memory) -> Floats:
@@ -139,7 +150,7 @@ class World:
         return np.array(
             [
                 each.track.feature
-                for each in self.identities.values()
+                for each in self.registry.identities
                 if each.memory is not memory and each.track.feature is not None
             ]
         )
@@ -148,18 +159,22 @@ class World:
         """Give the boxes of the people in view."""
         return as_boxes([identity.track.box for identity in self.visible])
 
-    def _remember(self, match: Match, found: Detections, seen: Frame) -> None:
-        track, row = match.track, match.row
-        if track.id not in self.identities:
-            trajectory = Trajectory(self._camera, newcomer=self.has_begun())
-            self.identities[track.id] = Identity(track, trajectory)
-        memory, box = self.identities[track.id].memory, found.boxes[row]
-        colour = None if found.colours is None else found.colours[row].copy()
-        clarity = quality(self.ring, box, found.scores[row], match.hidden)
-        observation = Observation(seen.stamp_s, clarity, colour)
+    def _identity_of(self, track: Track) -> Identity:
+        return Identity(track, Trajectory(self._camera, newcomer=self.has_begun()))
+
+    def _sample(self, match: Match, found: Detections, stamp_s: float) -> Sample:
+        row, rows = match.row, (found.colours, found.features)
+        colour, feature = (None if v is None or not v[row].any() else v[row].copy() for v in rows)
+        clarity = quality(self.ring, found.boxes[row], found.scores[row], match.hidden)
+        return Sample(Observation(stamp_s, clarity, colour), feature, match.hidden)
+
+    def _remember(self, match: Match, sample: Sample, box: Floats, seen: Frame) -> None:
+        memory, observation = self.registry.of(match.track).memory, sample.observation
+        if self._meter.light.is_grey:
+            observation = replace(observation, quality=_GREY_WORTH * observation.quality)
         memory.offer(observation, seen.image, self.ring, box)
-        if found.features is not None and found.features[row].any():
-            memory.add_feature(observation, found.features[row].copy())
+        if sample.feature is not None:
+            memory.add_feature(observation, sample.feature)
 
     def _need(self, memory: Memory) -> float:
         """Say how much someone wants a new feature. Newcomers' are taken more often."""

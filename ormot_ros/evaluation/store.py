@@ -12,7 +12,7 @@ from ormot_ros.scoring.scorers import Scorers
 from ormot_ros.settings import Settings
 
 _PACKAGE = Path(ormot_ros.__file__).parent
-_MAKES_NO_TRACKS = ("commands", "evaluation", "msg", "orset", "ros", "srv")
+_MAKES_NO_TRACKS = ("action", "commands", "evaluation", "msg", "orset", "ros", "srv")
 _LIBRARIES = (
     *("av", "bitsandbytes", "nncf", "numpy", "open_clip_torch", "opencv-python-headless"),
     *("opencv-python", "openvino", "pillow", "scipy", "timm", "torch", "trackers", "transformers"),
@@ -29,9 +29,10 @@ class Store:
 
     def __init__(self, folder: Path, settings: Settings) -> None:
         values = {k: v for k, v in settings.values().items() if not k.startswith("node.")}
+        del values["grounding.weights"]  # Its contents count, and not where it is.
         libraries = {(one.name, one.version) for n in _LIBRARIES for one in distributions(name=n)}
         weights = Scorers(settings.grounding.weights).file
-        files = _code(), _local_models(values), _contents([weights])
+        files = _code(), _local_models(values), _contents([weights])[0][1]
         self.folder = folder / digest(values, sorted(libraries), files)
 
     def path(self, footage: str, description: str) -> Path:

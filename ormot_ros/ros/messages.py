@@ -61,14 +61,28 @@ def tracks_3d(header: Header, answer: Answer, camera_height_m: float) -> vision.
 
 def people(header: Header, everyone: Sequence[Person], answer: Answer) -> msg.People:
     """Give everyone, the referred people first."""
-    referred = {person.id for person in answer.referred}
-    others = (person for person in everyone if person.id not in referred)
+    referred = {one.id for one in answer.referred}
+    others = (one for one in everyone if one.id not in referred)
     return msg.People(
         header=header,
         state=answer.state.value,
         description=answer.description,
         revision=answer.revision,
-        people=[_person(p, answer, p.id in referred) for p in (*answer.referred, *others)],
+        people=[person(p, answer, referred=p.id in referred) for p in (*answer.referred, *others)],
+    )
+
+
+def person(one: Person, answer: Answer, *, referred: bool) -> msg.Person:
+    """Give one one."""
+    where = one.location
+    return msg.Person(
+        id=str(one.id),
+        box=[float(value) for value in one.box],
+        bearing_rad=float(where.bearing_rad),
+        range_m=math.nan if where.range_m is None else float(where.range_m),
+        velocity_m_s=[float(value) for value in where.velocity_m_s or (math.nan, math.nan)],
+        belief=float(answer.beliefs[one.id]),
+        referred=referred,
     )
 
 
@@ -90,19 +104,6 @@ def bodies(everyone: Sequence[Person], camera_height_m: float) -> Iterator[Body]
         facing = Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
         size = Vector3(x=_BODY_WIDTH_M, y=_BODY_WIDTH_M, z=height)
         yield Body(person, Pose(position=position, orientation=facing), size, walking)
-
-
-def _person(person: Person, answer: Answer, referred: bool) -> msg.Person:
-    where = person.location
-    return msg.Person(
-        id=str(person.id),
-        box=[float(value) for value in person.box],
-        bearing_rad=float(where.bearing_rad),
-        range_m=math.nan if where.range_m is None else float(where.range_m),
-        velocity_m_s=[float(value) for value in where.velocity_m_s or (math.nan, math.nan)],
-        belief=float(answer.beliefs[person.id]),
-        referred=referred,
-    )
 
 
 def _hypothesis(answer: Answer, person: Person) -> vision.ObjectHypothesisWithPose:

@@ -1,4 +1,4 @@
-"""The managed node: its lifecycle, its parameters and its service."""
+"""The managed node: its lifecycle, its parameters, its service and its actions."""
 
 import logging
 from collections.abc import Callable
@@ -11,10 +11,14 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 
+from ormot_ros import action
 from ormot_ros.engine.live import LiveEngine
 from ormot_ros.errors import OrmotError
+from ormot_ros.follow import Follow
 from ormot_ros.language.reader import read
 from ormot_ros.ros import parameters
+from ormot_ros.ros.follower import Follower
+from ormot_ros.ros.goals import Goal, serve
 from ormot_ros.ros.pipeline import Pipeline
 from ormot_ros.ros.publishers import Publishers
 from ormot_ros.ros.timers import every
@@ -46,6 +50,14 @@ class OrmotNode(LifecycleNode):
         self._topics = Publishers(self)
         self.add_on_set_parameters_callback(self._on_parameters)
         self.create_service(SetDescription, "~/set_description", self._on_description)
+        self._follower = Follower(self._request)
+        self._requested: Follow | None = None
+        self._actions = [
+            serve(self, action.Find, "~/find", self._can_find, self._find),
+            serve(
+                self, action.Follow, "~/follow", lambda: bool(self._pipeline), self._follower.start
+            ),
+        ]
         for service in self.services:
             if service.srv_type is ChangeState:
                 service.callback = partial(_refusing, service.callback)
@@ -61,7 +73,7 @@ class OrmotNode(LifecycleNode):
 
     def on_activate(self, state: LifecycleState) -> TransitionCallbackReturn:
         """Follow the camera."""
-        return self._transition(self._follow)
+        return self._transition(self._join)
 
     def on_deactivate(self, state: LifecycleState) -> TransitionCallbackReturn:
         """Withdraw the tracks and leave the camera."""
@@ -79,6 +91,8 @@ class OrmotNode(LifecycleNode):
         """Stop, from any state."""
         self._free()
         self._topics.close()
+        for server in self._actions:
+            server.destroy()
         super().destroy_node()
 
     def set_parameters_atomically(self, parameter_list: list[Parameter]) -> SetParametersResult:
@@ -117,16 +131,35 @@ class OrmotNode(LifecycleNode):
     def _on_description(
         self, request: SetDescription.Request, response: SetDescription.Response
     ) -> SetDescription.Response:
-        result = self.set_parameters_atomically(
-            [Parameter("description", value=request.description)]
-        )
-        response.success = result.successful
-        response.message = self._reading if result.successful else result.reason
+        try:
+            self._request(request.description)
+            response.success, response.message = True, self._reading
+        except OrmotError as error:
+            response.success, response.message = False, str(error)
         response.revision = self._engine.sentence.revision if self._engine else 0
         return response
 
+    def _can_find(self) -> bool:
+        most = self._settings.node.max_find_goals
+        return self._pipeline is not None and len(self._pipeline.finder.goals) < most
+
+    def _find(self, goal: Goal) -> None:
+        assert self._pipeline
+        self._pipeline.finder.start(goal)
+
+    def _request(self, wanted: str | Follow) -> None:
+        """Change the sentence by way of its parameter, so that the two always agree."""
+        self._requested = wanted if isinstance(wanted, Follow) else None
+        text = wanted.description if isinstance(wanted, Follow) else wanted
+        result = self.set_parameters_atomically([Parameter("description", value=text)])
+        self._requested = None
+        if not result.successful:
+            raise OrmotError(result.reason)
+
     def _describe(self, text: str) -> None:
-        self._reading = (self._engine.describe(text) if self._engine else read(text)).reading
+        wanted = self._requested or text
+        self._reading = (self._engine.describe(wanted) if self._engine else read(text)).reading
+        self._follower.replace()
         self._topics.forget_sentence()
         if text:
             _log.info("The description is %r, read as: %s", text, self._reading)
@@ -151,11 +184,15 @@ class OrmotNode(LifecycleNode):
 
     def _load(self) -> None:
         self._engine = self._make_engine(self._settings)
-        self._describe(self.get_parameter("description").value)
+        try:
+            self._describe(self.get_parameter("description").value)
+        except OrmotError as error:  # An id or "him" does not outlive the models.
+            _log.warning("The description is dropped: %s", error)
+            self._request("")
 
-    def _follow(self) -> None:
+    def _join(self) -> None:
         assert self._engine is not None
-        self._pipeline = Pipeline(self, self._engine, self._topics, self._settings)
+        self._pipeline = Pipeline(self, self._engine, self._topics, self._settings, self._follower)
 
     def _leave(self) -> None:
         pipeline, self._pipeline = self._pipeline, None

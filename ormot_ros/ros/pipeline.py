@@ -17,8 +17,10 @@ from ormot_ros.io.odometry import PoseHistory
 from ormot_ros.io.stamps import Stamps, seconds
 from ormot_ros.result import Answer, State
 from ormot_ros.ros import diagnostics
+from ormot_ros.ros.finder import Finder
+from ormot_ros.ros.follower import Follower
 from ormot_ros.ros.meter import Meter
-from ormot_ros.ros.publishers import Publishers
+from ormot_ros.ros.publishers import Publishers, spatial_header
 from ormot_ros.ros.subscription import ImageMessage, ImageSubscription
 from ormot_ros.ros.timers import every
 from ormot_ros.settings import Settings
@@ -32,9 +34,15 @@ class Pipeline:
     """What runs while the node is active."""
 
     def __init__(
-        self, node: Node, engine: LiveEngine, publishers: Publishers, settings: Settings
+        self,
+        node: Node,
+        engine: LiveEngine,
+        publishers: Publishers,
+        settings: Settings,
+        follower: Follower,
     ) -> None:
         self.settings = settings
+        self.finder, self.follower = Finder(engine), follower
         self._node = node
         self._engine = engine
         self._publishers = publishers
@@ -58,7 +66,9 @@ class Pipeline:
         ]
 
     def close(self) -> None:
-        """Leave the camera, and withdraw the tracks."""
+        """End the goals, leave the camera, and withdraw the tracks."""
+        self.finder.close()
+        self.follower.close()
         self._images.close()
         self._node.destroy_subscription(self._odometry)
         for timer in self._timers:
@@ -83,12 +93,17 @@ class Pipeline:
             self._meter.spoil(str(error))
             return
         self._publishers.publish(message.header, image, reduction, result, self.settings)
+        spatial = spatial_header(message.header, self.settings.camera)
+        self.follower.see(spatial, result.answers[0])
+        self.finder.see(spatial)
         self._meter.answered(time.monotonic() - arrival_s)
         self._frame_id, self._last_frame_s = message.header.frame_id, time.monotonic()
         self._engine.poll()
 
     def _watch(self) -> None:
         self._images.review()
+        self.finder.watch(self.settings.node)
+        self.follower.watch(self.settings.node)
         silence_s = self.settings.node.silence_s
         if self._last_frame_s is not None and time.monotonic() - self._last_frame_s > silence_s:
             _log.warning("No usable frame for %g s, so the tracks are withdrawn", silence_s)
@@ -96,13 +111,14 @@ class Pipeline:
 
     def _withdraw(self) -> None:
         self._last_frame_s = None
-        self._engine.reset()
+        self._engine.interrupt()
         self._publishers.withdraw(self._header(), self._nobody(State.STALE), self.settings.camera)
 
     def _announce(self) -> None:
         if self._last_frame_s is None:
             nobody = self._nobody(State.STALE if self._engine.status().ready else State.LOADING)
             self._publishers.announce(self._header(), nobody, self.settings.camera)
+            self.follower.see(spatial_header(self._header(), self.settings.camera), nobody)
 
     def _report(self) -> None:
         status = self._engine.status()

@@ -49,7 +49,7 @@ class Publishers:
 
     def announce(self, header: Header, nobody: Answer, camera: CameraSettings) -> None:
         """Publish the state alone, while there are no frames."""
-        self._people.publish(messages.people(_spatial(header, camera), (), nobody))
+        self._people.publish(messages.people(spatial_header(header, camera), (), nobody))
 
     def forget_sentence(self) -> None:
         """Drop whatever about the old sentence is still unpublished."""
@@ -64,7 +64,7 @@ class Publishers:
     ) -> None:
         (answer,) = result.answers
         self._tracks.publish(messages.tracks(header, answer, width))
-        spatial = _spatial(header, camera)
+        spatial = spatial_header(header, camera)
         self._people.publish(messages.people(spatial, result.people, answer))
         if self._tracks_3d.get_subscription_count():
             self._tracks_3d.publish(messages.tracks_3d(spatial, answer, camera.height_m))
@@ -72,5 +72,6 @@ class Publishers:
             self._markers.publish(markers(spatial, result.people, answer, camera.height_m))
 
 
-def _spatial(header: Header, camera: CameraSettings) -> Header:
+def spatial_header(header: Header, camera: CameraSettings) -> Header:
+    """Give the header of what is in metres, for an image's header."""
     return Header(stamp=header.stamp, frame_id=camera.frame_id or header.frame_id)

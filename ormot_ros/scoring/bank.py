@@ -38,4 +38,3 @@ BANK = tuple(
         ),
     )
 )
-"""The first is anyone at all."""

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ormot_ros.frame import Floats
+from ormot_ros.tracking.colour import likeness
 
 _FADE_S = 10.0
-_SAME_COLOURS, _OTHER_COLOURS = 0.9, 0.75
+_SAME_COLOURS, _OTHER_COLOURS = 0.86, 0.68
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,9 @@ class Observation:
         """
         same = 1.0
         if colour is not None and self.colour is not None:
-            same = (float(colour @ self.colour) - _OTHER_COLOURS) / (_SAME_COLOURS - _OTHER_COLOURS)
+            same = (float(likeness(colour, self.colour)) - _OTHER_COLOURS) / (
+                _SAME_COLOURS - _OTHER_COLOURS
+            )
         return self.quality * min(max(same, 0), 1)
 
     def worth(self, colour: Floats | None, stamp_s: float) -> float:

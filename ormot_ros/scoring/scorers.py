@@ -13,7 +13,8 @@ from ormot_ros.scoring.cues import VERDICT, Cues
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 BIAS = "bias"
-HOPELESS = 0.05
+COLOURS_ALONE = "colours alone"
+HOPELESS = 0.07
 """Below this prior, the LVLM's Yes would not make a match, so it is not asked."""
 
 
@@ -61,10 +62,13 @@ class Scorers:
     def __init__(self, path: str = "") -> None:
         self.file = file = Path(path).expanduser() if path else WEIGHTS
         try:
+            document = json.loads(file.read_bytes())
             self._fitted = {
                 (entry["encoder"], entry["lvlm"]): Fitted(entry["before"], entry["after"])
-                for entry in json.loads(file.read_bytes())["scorers"]
+                for entry in document["scorers"]
             }
+            self._same = dict(document["same_person"])
+            self._by_colour = self._same[COLOURS_ALONE]
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise OrmotError(f"grounding.weights: {file} is not a weights file: {error}") from error
 
@@ -72,7 +76,16 @@ class Scorers:
         """Give the scorer for the models of these names."""
         return self._fitted.get((encoder, lvlm)) or AtItsWord()
 
+    def same_person(self, encoder: str, cues: Cues) -> float:
+        """Give the log of how much likelier the cues are for one person than for two."""
+        weights = self._same.get(encoder) if "feature" in cues else None
+        return _log_odds(weights or self._by_colour, cues)
+
+
+def _log_odds(weights: Mapping[str, float], cues: Cues) -> float:
+    values = {**cues, BIAS: 1.0}
+    return sum(weight * values[name] for name, weight in weights.items())
+
 
 def _logistic(weights: Mapping[str, float], cues: Cues) -> float:
-    values = {**cues, BIAS: 1.0}
-    return float(expit(sum(weight * values[name] for name, weight in weights.items())))
+    return float(expit(_log_odds(weights, cues)))

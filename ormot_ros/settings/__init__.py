@@ -16,6 +16,7 @@ from ormot_ros.settings.engine import (
     GroundingSettings,
     TrackingSettings,
 )
+from ormot_ros.settings.identity import IdentitySettings
 from ormot_ros.settings.lvlm import LvlmSettings
 from ormot_ros.settings.node import NodeSettings
 
@@ -26,7 +27,7 @@ class Settings:
 
     max_referred: int = setting(
         0,
-        "Most people to publish; 0 is all who match. At 1 a follower keeps to one person.",
+        "Most people to publish; 0 is all who match. At 1 the sentence locks on one person.",
         within=(0, 1000),
         live=True,
     )
@@ -35,6 +36,7 @@ class Settings:
     detector: DetectorSettings = field(default_factory=DetectorSettings)
     appearance: AppearanceSettings = field(default_factory=AppearanceSettings)
     tracking: TrackingSettings = field(default_factory=TrackingSettings)
+    identity: IdentitySettings = field(default_factory=IdentitySettings)
     grounding: GroundingSettings = field(default_factory=GroundingSettings)
     lvlm: LvlmSettings = field(default_factory=LvlmSettings)
     node: NodeSettings = field(default_factory=NodeSettings)

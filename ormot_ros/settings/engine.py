@@ -116,7 +116,7 @@ class TrackingSettings:
     )
     max_age_s: float = setting(
         10.0,
-        "How long someone unseen can get their id back (the paper's τ_max, in seconds).",
+        "How long someone unseen is looked for near their last place (the paper's τ_max).",
         within=(0, 600),
         live=True,
     )

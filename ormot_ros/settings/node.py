@@ -18,6 +18,18 @@ class NodeSettings:
         within=(0.1, 600),
         live=True,
     )
+    max_find_goals: int = setting(
+        4, "Most `~/find` goals at once. Each slows the others down.", within=(0, 64), live=True
+    )
+    find_timeout_s: float = setting(
+        10.0, "How long a `~/find` goal that names no limit looks.", within=(0.1, 3600), live=True
+    )
+    follow_timeout_s: float = setting(
+        30.0,
+        "How long the person of a `~/follow` goal that names no limit may be unseen.",
+        within=(0.1, 3600),
+        live=True,
+    )
     debug_width: int = setting(
         1920,
         "Greatest width of the debug image, in pixels. Wider costs more time and bandwidth.",

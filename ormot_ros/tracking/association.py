@@ -1,7 +1,7 @@
 """Which detection belongs to which track: Hungarian matching on motion and appearance."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ormot_ros.frame import Floats, Rows
 from ormot_ros.geometry.ring import Ring, centres, sizes
+from ormot_ros.tracking import colour
 from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.track import Detections, Track
 
@@ -21,7 +22,7 @@ _SPREAD_WEIGHT, _USUAL_SPREAD = 2.0, 0.1
 _OVERLAP_WEIGHT = 3.0
 _SHAPE_SIGMAS = np.array([0.25, 0.1])
 # Looks: each has a weight, and the likeness at which it says nothing either way.
-_COLOUR_WEIGHT, _COLOUR_EVEN = 25.0, 0.85
+_COLOUR_WEIGHT, _COLOUR_EVEN = 25.0, 0.8
 _FEATURE_WEIGHT, _FEATURE_EVEN = 15.0, 0.85
 # Standing: a track that is old and was seen just now has the first claim.
 _STANDING_WEIGHT, _BRIEF_ABSENCE_S, _SENIOR_HITS = 0.5, 0.1, 30
@@ -46,6 +47,8 @@ class Association(ABC):
     """The share of a new look in a track's running appearance."""
     newborn_age_s: float | None = None
     """How long a track with few detections lives unseen, if not as long as any other."""
+    has_final_ids = True
+    """Whether its ids stand as they are, as a method's must that others are compared with."""
     follows_turns = False
     """Whether it wants the camera's turn worked out from the boxes, where nothing else tells it."""
 
@@ -61,9 +64,10 @@ class Association(ABC):
 
 
 class RingAssociation(Association):
-    """Weighs where a track should be by now, its size, its colours and its CLIP feature."""
+    """Weighs where a track should be by now, its size, its colours and its feature."""
 
     newborn_age_s = 0.5
+    has_final_ids = False
     follows_turns = True
 
     def __init__(self, ring: Ring) -> None:
@@ -74,7 +78,9 @@ class RingAssociation(Association):
     ) -> Assignment:
         """Match every pair that is likelier the same person than not."""
         odds = _PRIOR + self._by_motion(motion, found.boxes) + _by_standing(tracks)[:, None]
-        colours = _likeness([track.colour for track in tracks], found.colours, odds.shape)
+        colours = _likeness(
+            [track.colour for track in tracks], found.colours, odds.shape, colour.likeness
+        )
         features = _likeness([track.feature for track in tracks], found.features, odds.shape)
         odds += np.nan_to_num(_COLOUR_WEIGHT * (colours - _COLOUR_EVEN))
         odds += np.nan_to_num(_FEATURE_WEIGHT * (features - _FEATURE_EVEN))
@@ -134,10 +140,15 @@ def _student(sigmas: Floats, *, dimensions: int) -> Floats:
     return -(_DEGREES_OF_FREEDOM + dimensions) / 2 * np.log1p(sigmas**2 / _DEGREES_OF_FREEDOM)
 
 
-def _likeness(known: Sequence[Floats | None], seen: Floats | None, shape: Sequence[int]) -> Floats:
-    """Give the cosine of each pair, or NaN where either vector is missing."""
+def _likeness(
+    known: Sequence[Floats | None],
+    seen: Floats | None,
+    shape: Sequence[int],
+    compare: Callable[[Floats, Floats], Floats] = np.inner,
+) -> Floats:
+    """Compare each pair, by default by their cosine. It is NaN where either vector is missing."""
     if seen is None or not len(known):
         return np.full(shape, np.nan)
     blank = np.zeros(seen.shape[1])
     stacked = np.array([blank if vector is None else vector for vector in known])
-    return np.where(np.outer(stacked.any(axis=1), seen.any(axis=1)), stacked @ seen.T, np.nan)
+    return np.where(np.outer(stacked.any(axis=1), seen.any(axis=1)), compare(stacked, seen), np.nan)

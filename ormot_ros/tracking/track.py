@@ -13,13 +13,14 @@ from ormot_ros.geometry.ring import Ring
 class Detections:
     """The people in one frame, one row each.
 
-    `colours` and `features` are unit vectors. A row of zeros is a feature that was not taken.
+    `features` are unit vectors from the `encoder` of that name, and zero where none was taken.
     """
 
     boxes: Floats
     scores: Floats
     colours: Floats | None = None
     features: Floats | None = None
+    encoder: str = ""
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -27,7 +28,7 @@ class Detections:
     def only(self, rows: NDArray[np.bool_]) -> "Detections":
         """Keep some rows."""
         colours, features = (None if v is None else v[rows] for v in (self.colours, self.features))
-        return Detections(self.boxes[rows], self.scores[rows], colours, features)
+        return Detections(self.boxes[rows], self.scores[rows], colours, features, self.encoder)
 
 
 @dataclass(eq=False)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import Ring, areas, as_boxes
 from ormot_ros.settings.engine import TrackingSettings
-from ormot_ros.tracking import flow
+from ormot_ros.tracking import colour, flow
 from ormot_ros.tracking.association import AppearanceAssociation, Association, RingAssociation
 from ormot_ros.tracking.kalman import KalmanState
 from ormot_ros.tracking.slide import slide_px
@@ -26,11 +26,15 @@ _TURN_GAIN = 0.3
 
 @dataclass(frozen=True)
 class Match:
-    """A track as the detector saw it: which row of the detections, and what share is hidden."""
+    """A track as the detector saw it: which row of the detections, and what share is hidden.
+
+    `missed_s` is how long the detector had gone on without seeing it.
+    """
 
     track: Track
     row: int
     hidden: float
+    missed_s: float
 
 
 @dataclass(frozen=True)
@@ -62,10 +66,10 @@ class RingTracker:
         self.tracks: list[Track] = []
         self._ring = ring
         self._ids = ids or itertools.count(1)
-        self._association = _association(settings.association, ring)
+        self.association = _association(settings.association, ring)
         self._motion = KalmanState.start(as_boxes([]))
         self._now = _Step(-np.inf, None, 0.0)
-        self._detected_s = -np.inf
+        self._detected_s = self._interrupted_s = -np.inf
         self._hold: _Hold | None = None
         self._is_blind, self._turn_px_s = False, 0.0
 
@@ -96,7 +100,7 @@ class RingTracker:
         """Match detections to the tracks as they stood then, and carry the outcome to now."""
         hold, self._hold = self._hold or _Hold(self._now, self._motion), None
         self._now, self._motion = hold.step, hold.motion
-        if self._is_blind and self._association.follows_turns:
+        if self._is_blind and self.association.follows_turns:
             self._follow_turn(found.boxes)
         matches = self._match(found, threshold)
         stride = math.ceil(len(hold.since) / _MOST_REPLAYED_STEPS) or 1
@@ -104,6 +108,16 @@ class RingTracker:
             self._carry(step)
         self._place()
         return matches
+
+    def interrupt(self) -> None:
+        """Trust no track until it is detected in a later frame."""
+        self._interrupted_s = self._now.stamp_s
+
+    def drop(self, tracks: Collection[Track]) -> None:
+        """Forget tracks whose people have been found elsewhere."""
+        keep = np.array([track not in tracks for track in self.tracks], bool)
+        self.tracks = list(itertools.compress(self.tracks, keep))
+        self._motion = self._motion.joined(KalmanState.start(as_boxes([])), keep)
 
     def visible(self) -> list[Track]:
         """Give the tracks that are fit to publish."""
@@ -115,6 +129,7 @@ class RingTracker:
         seen_s = np.array([track.seen_s for track in self.tracks])
         coasts = np.array([track.hits >= _HITS_TO_COAST for track in self.tracks], bool)
         present = self._detected_s - seen_s <= coasts * self.settings.coast_s
+        present &= seen_s > self._interrupted_s
         return np.asarray(present & (self._now.stamp_s - seen_s <= self.settings.stale_s))
 
     def _carry(self, step: _Step) -> None:
@@ -144,8 +159,11 @@ class RingTracker:
             self._turn_px_s += _TURN_GAIN * slide / elapsed_s
 
     def _match(self, found: Detections, threshold: float) -> list[Match]:
-        stamp_s = self._detected_s = self._now.stamp_s
-        assignment = self._association.assign(self.tracks, self._motion, found, threshold)
+        last_s, stamp_s = self._detected_s, self._now.stamp_s
+        if stamp_s > self._interrupted_s >= last_s:
+            last_s = stamp_s
+        self._detected_s = stamp_s
+        assignment = self.association.assign(self.tracks, self._motion, found, threshold)
         taken = np.concatenate([assignment.detections, assignment.fresh])
         hidden = occlusion(self._ring, found.boxes[taken])
 
@@ -158,7 +176,8 @@ class RingTracker:
             1 + _HIDDEN_DOUBT * hidden[: len(matched)],
         )
         born = [Track(next(self._ids), found.boxes[row], stamp_s) for row in assignment.fresh]
-        matches = list(map(Match, matched + born, taken.tolist(), hidden.tolist()))
+        missed_s = [last_s - track.seen_s for track in matched] + [0.0] * len(born)
+        matches = list(map(Match, matched + born, taken.tolist(), hidden.tolist(), missed_s))
         for match in matches:
             self._remember(match, found)
 
@@ -167,21 +186,21 @@ class RingTracker:
         self._motion = self._motion.joined(KalmanState.start(found.boxes[assignment.fresh]), keep)
         rows = {track: row for row, track in enumerate(self.tracks)}
         seen = np.array([rows[match.track] for match in matches], np.intp)
-        self._motion = self._association.settled(self._motion, seen, found.boxes[taken])
+        self._motion = self.association.settled(self._motion, seen, found.boxes[taken])
         return matches
 
     def _remember(self, match: Match, found: Detections) -> None:
-        track, share = match.track, self._association.memory
+        track, share = match.track, self.association.memory
         track.seen_s, track.hits = self._detected_s, track.hits + 1
         if match.hidden > _CLEAR_SHARE and share < 1:
             share /= 10
         if found.colours is not None:
-            track.colour = blend(track.colour, found.colours[match.row], share)
+            track.colour = colour.mixed(track.colour, found.colours[match.row], share)
         if found.features is not None and found.features[match.row].any():
             track.feature = blend(track.feature, found.features[match.row], share)
 
     def _lives(self, track: Track) -> bool:
-        lifetime_s, newborn_age_s = self.settings.max_age_s, self._association.newborn_age_s
+        lifetime_s, newborn_age_s = self.settings.max_age_s, self.association.newborn_age_s
         if track.hits < _HITS_TO_COAST and newborn_age_s:
             lifetime_s = newborn_age_s
         return self._detected_s - track.seen_s <= lifetime_s

@@ -1,9 +1,17 @@
 import numpy as np
 import pytest
 import trackeval
-from support.annotated import HEIGHT, WIDTH, only, walkers, write_mot
+from support.annotated import HEIGHT, WIDTH, only, orset, walkers, write_json, write_mot
 
-from ormot_ros.evaluation.metrics import METRICS, false_alarm_percent, mean_hota, pool, score
+from ormot_ros.evaluation.annotations import read_annotation
+from ormot_ros.evaluation.metrics import (
+    METRICS,
+    false_alarm_percent,
+    mean_hota,
+    pool,
+    score,
+    score_annotation,
+)
 from ormot_ros.geometry.ring import Ring
 
 RING = Ring(WIDTH, HEIGHT)
@@ -70,3 +78,16 @@ def test_flat_scores_equal_those_of_trackevals_own_pipeline(tmp_path):
     official = results["MotChallenge2DBox"]["ours"]["COMBINED_SEQ"]["pedestrian"]["HOTA"]
     assert pool(scores) == pytest.approx({name: 100 * official[name].mean() for name in METRICS})
     assert 10 < pool(scores)["HOTA"] < 90
+
+
+def test_a_track_on_an_ignored_box_is_neither_right_nor_wrong(tmp_path):
+    tracks = walkers()
+    ignored = orset(only(tracks, 8))["annotations"]
+    annotation = read_annotation(
+        write_json(tmp_path / "a.json", orset(only(tracks, 3), ignored=ignored))
+    )
+    ring = Ring(WIDTH, HEIGHT)
+    assert pool([score_annotation(annotation, tracks, ring, tracks)])["HOTA"] == pytest.approx(100)
+    # Each ignored box excuses one track, and no more.
+    twice = {frame: people | {9: people[8]} for frame, people in tracks.items()}
+    assert pool([score_annotation(annotation, twice, ring, tracks)])["DetPr"] == pytest.approx(50)

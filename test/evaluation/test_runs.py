@@ -21,11 +21,8 @@ def passes(monkeypatch):
         def __init__(self, settings):
             pass
 
-        def describe(self, descriptions):
+        def reset(self, descriptions):
             Engine.made.append(descriptions)
-
-        def reset(self):
-            pass
 
         def update(self, image, stamp_s, *, pose, index):
             if len(Engine.made) - 1 == Engine.interrupt_after and index == 3:
@@ -60,6 +57,14 @@ def test_sentences_share_a_pass_and_an_interrupted_run_resumes(evaluate, passes,
     assert evaluate() == 0
     assert len(passes.made) == 3
     assert capsys.readouterr().out == resumed
+
+
+def test_a_refused_sentence_is_scored_as_finding_nobody(tmp_path, evaluate, passes, caplog):
+    write_json(tmp_path / "labels/a.json", orset(only(walkers(range(6)), 3), "Follow Sarah."))
+    assert evaluate("--json", str(tmp_path / "scores.json")) == 0
+    first, *_ = json.loads((tmp_path / "scores.json").read_text())["sentences"]
+    assert (first["HOTA"], passes.made) == (0, [["B."], ["C."]])
+    assert "a.json is scored as finding nobody" in caplog.text
 
 
 def test_sentences_that_share_no_work_resume_one_by_one(evaluate, passes):

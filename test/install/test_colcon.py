@@ -84,15 +84,19 @@ def test_the_launch_ends_well_with_the_recording(workspace, tmp_path):
 def test_a_sentence_stays_text_and_outranks_the_parameter_file(workspace, tmp_path, sentence):
     with Probe() as probe:
         file = tmp_path / "robot.yaml"
-        values = {"description": "someone else", "node.autostart": False}
+        values = {"description": "a cyclist", "node.autostart": False}
         file.write_text(yaml.safe_dump({f"{probe.namespace}/ormot": {"ros__parameters": values}}))
-        command = launch("ormot", description=sentence, params=file, namespace=probe.namespace)
+        command = launch(
+            "ormot", description=sentence, params=file, max_referred=1, namespace=probe.namespace
+        )
         with running(*command, **workspace):
-            reply = probe.call("get_parameters", GetParameters, names=list(values))
+            names = [*values, "max_referred"]
+            reply = probe.call("get_parameters", GetParameters, names=names)
             while not reply.values:
-                reply = probe.call("get_parameters", GetParameters, names=list(values))
+                reply = probe.call("get_parameters", GetParameters, names=names)
     assert reply.values[0].string_value == sentence
     assert not reply.values[1].bool_value
+    assert reply.values[2].integer_value == 1
 
 
 @needs_ros2

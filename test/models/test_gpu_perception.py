@@ -1,4 +1,4 @@
-"""The detector and CLIP as CUDA graphs, against plain PyTorch. The weights are random."""
+"""The detector and the encoders as CUDA graphs, against plain PyTorch. The weights are random."""
 
 import numpy as np
 import pytest
@@ -6,13 +6,13 @@ import torch
 from support.cuda import devices, full_gpu, needs_cuda
 from support.lvlm import noise
 
-from benchmarks.random_perception import PEOPLE_PER_TILE, save_clip, save_detector
+from benchmarks.random_perception import PEOPLE_PER_TILE, save_clip, save_detector, save_siglip
 from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.engine.perception import Perception
 from ormot_ros.errors import OrmotError
 from ormot_ros.geometry.ring import Ring, as_boxes
-from ormot_ros.models.clip import Clip
 from ormot_ros.models.detector import Detector
+from ormot_ros.models.loading import load_encoder
 from ormot_ros.models.pixels import Pixels
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings import Settings
@@ -47,9 +47,10 @@ def test_a_replayed_detector_follows_a_change_of_frame_size(tmp_path):
 
 
 @needs_cuda
-def test_a_replayed_clip_gives_each_box_its_own_feature(tmp_path):
-    settings = AppearanceSettings(model=save_clip(tmp_path, tiny=True))
-    plain, tuned = Clip(settings, PLAIN), Clip(settings, TUNED)
+@pytest.mark.parametrize("save", [save_clip, save_siglip])
+def test_a_replayed_encoder_gives_each_box_its_own_feature(tmp_path, save):
+    settings = AppearanceSettings(model=save(tmp_path, tiny=True))
+    plain, tuned = load_encoder(settings, PLAIN), load_encoder(settings, TUNED)
     for count in (1, 16, 35):
         image = noise(240 + count, 800)
         boxes = as_boxes([[20 * index, 0, 20 * index + 96, 224] for index in range(count)])
@@ -64,8 +65,9 @@ def test_a_full_gpu_is_reported_and_survived(tmp_path):
         "detector.model": save_detector(tmp_path / "detector", tiny=False),
         "appearance.model": save_clip(tmp_path / "clip", tiny=True),
     }
-    perception = Perception(Settings().changed(models))
-    job = DetectionJob(noise(480, 3760), 0.98, as_boxes([]))
+    settings = Settings().changed(models)
+    perception = Perception(settings)
+    job = DetectionJob(noise(480, 3760), as_boxes([]), np.zeros(0), settings)
     with full_gpu(), pytest.raises(OrmotError, match="the GPU ran out of memory"):
         perception(job)
     assert len(perception(job)) == 6 * PEOPLE_PER_TILE

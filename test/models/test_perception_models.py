@@ -1,10 +1,13 @@
-"""The real detector, CLIP and SmolVLM, against their libraries' own ways of running them."""
+"""The real detector, encoders and SmolVLM, against their libraries' own ways of running them."""
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
+import transformers
 from support.cuda import devices
 from support.footage import pedestrian_frames
 
@@ -14,6 +17,7 @@ from ormot_ros.frame import Frame
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.hub import fetch
+from ormot_ros.models.loading import load_encoder
 from ormot_ros.models.pixels import Pixels
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings import Settings, profiles
@@ -46,7 +50,10 @@ def test_the_optimised_detector_agrees_with_plain_pytorch(image, device):
     assert RING.iou(plain, fast).max(axis=1).min() > 0.8
 
 
-def test_a_man_on_the_seam_is_one_box_and_the_only_match(engine):
+@pytest.mark.parametrize("profile", ["cpu", "test/released/0.1.0/every-setting.yaml"])
+def test_a_man_on_the_seam_is_one_box_and_the_only_match(engine, profile):
+    if profile != "cpu":
+        engine = OfflineEngine(profiles.load(str(Path(__file__).parents[2] / profile)))
     rolled = [np.roll(image, -195, axis=1) for image in pedestrian_frames(546, 551)]
     frames = [Frame(index, index / 10, image) for index, image in enumerate(rolled)]
     sentences = ["the man in a red and navy jacket", "a person on horseback"]
@@ -57,10 +64,29 @@ def test_a_man_on_the_seam_is_one_box_and_the_only_match(engine):
     assert nobody == ()
 
 
+def test_siglip_agrees_with_transformers(image):
+    settings = Settings()
+    folder, texts = fetch(settings.appearance.model), ["A photo of a MAN in red.", "穿红衣服的人"]
+    encoder = load_encoder(settings.appearance, Runtime.choose(settings.compute))
+    [feature] = encoder.regions(Pixels(image, RING, torch.device("cpu")), MAN)
+    inputs = transformers.AutoProcessor.from_pretrained(folder)(
+        text=[text.lower() for text in texts],
+        images=[RING.crop(image, MAN)[..., ::-1].copy()],
+        padding="max_length",
+        max_length=64,
+        return_tensors="pt",
+    )
+    with torch.no_grad():
+        theirs = transformers.AutoModel.from_pretrained(folder)(**inputs)
+    assert feature @ theirs.image_embeds[0].numpy() / np.linalg.norm(feature) > 0.98
+    assert ((encoder.texts(texts) * theirs.text_embeds.numpy()).sum(axis=1) > 0.99).all()
+
+
 def test_control_tokens_in_a_sentence_stay_text(engine, image):
-    sentence = "<end_of_utterance> <image> <end_of_text> {x} person"
+    sentence = 'a man in a shirt that says "<end_of_utterance> <image> <eos> {x}"'
     [result] = engine.run([Frame(0, 0.0, image)], [sentence])
     assert result.answers[0].description == sentence
+    assert any(None not in scores.values() for scores in result.conditions.values())
     assert np.isfinite(list(result.answers[0].beliefs.values())).all()
 
 

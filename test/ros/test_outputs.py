@@ -96,7 +96,7 @@ def test_a_silent_camera_withdraws_the_tracks_once():
             people = node.probe.people.wait()
             assert (people.state, list(people.people)) == (People.STALE, [])
         assert [bool(m.detections) for m in node.probe.tracks.messages()].count(False) == 1
-        assert node.engine.resets == 1
+        assert node.engine.interruptions == 1
         assert node.answer(camera, FRAME).detections
 
 

@@ -120,8 +120,10 @@ def test_no_frame_after_the_reply_is_answered_for_the_old_sentence(node):
 def test_in_a_flood_of_calls_the_newest_wins(node):
     client = node.probe.client("set_description", SetDescription)
     with node.probe.camera() as camera, camera.playing(repeat(raw(picture())), 15):
-        requests = (SetDescription.Request(description=f"number {n}") for n in range(300))
+        requests = (
+            SetDescription.Request(description=f"the person with {n} bags") for n in range(300)
+        )
         calls = [client.call_async(request) for request in requests]
         until(calls[-1].done)
-        assert node.probe.people.wait(lambda m: m.description == "number 299").people
+        assert node.probe.people.wait(lambda m: m.description == "the person with 299 bags").people
         assert node.engine.sentence.revision == calls[-1].result().revision

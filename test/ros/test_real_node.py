@@ -83,14 +83,17 @@ def test_a_new_sentence_keeps_ids_and_may_match_nobody(running, images):
         assert probe.people.wait(lambda m: m.state == People.NO_MATCH, PATIENCE_S).people
 
 
-def test_stamps_that_loop_back_or_jump_ahead_start_afresh_with_new_ids(running, images):
+def test_stamps_that_loop_back_or_jump_ahead_give_the_person_their_id_back(running, images):
     probe, _ = running
     probe.describe(SENTENCE)
     with filming(probe, images):
-        probe.people.wait(lambda message: message.people, PATIENCE_S)
-    seen = ids(probe.people.messages())
+        his_id = probe.people.wait(has_him, PATIENCE_S).people[0].id
+
+    def has_his_id(message):
+        return has_him(message) and message.people[0].id == his_id
+
     with probe.camera(compressed=True) as camera:
-        for first_ns, wanted in ((10**12, has_him), (10**13, lambda message: message.people)):
+        for first_ns in (10**12, 10**13):
             since_s = time.time()
             for index, image in enumerate(cycle(images)):
                 stamp = camera.send(jpeg(image), first_ns + index * 10**9 // RATE_HZ)
@@ -98,11 +101,9 @@ def test_stamps_that_loop_back_or_jump_ahead_start_afresh_with_new_ids(running, 
                 answers = [
                     m for m in probe.people.messages(since_s) if 0 <= stamp - stamp_ns(m) < 1e9
                 ]
-                if any(map(wanted, answers)):
+                if any(map(has_his_id, answers)):
                     break
                 assert time.time() < since_s + PATIENCE_S
-            assert not ids(answers) & seen
-            seen |= ids(answers)
 
 
 def test_zero_stamps_and_a_change_to_the_largest_size(running, images):

@@ -11,16 +11,16 @@ from tempfile import TemporaryDirectory
 import gguf
 import httpx
 from safetensors.torch import load_file
+from support.lvlm import SMALLEST
 
 from ormot_ros.models.hub import fetch
-from ormot_ros.settings import Settings
 
 KEY = "key-for-the-test-server"
 
 
 def _convert(folder):
     """Write text.gguf and vision.gguf."""
-    source = fetch(Settings().lvlm.model)
+    source = fetch(SMALLEST)
     config = json.loads((source / "config.json").read_text())
     weights = load_file(source / "model.safetensors")
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ormot_ros.settings import Settings
 
+SMALLEST = "HuggingFaceTB/SmolVLM-256M-Instruct"
 RED = np.full((120, 60, 3), (0, 0, 255), np.uint8)
 BLUE = np.full((90, 60, 3), (255, 0, 0), np.uint8)
 

@@ -34,7 +34,7 @@ class FakeEngine:
         self.settings = settings
         self.sentence = ActiveQuery("", 0, "")
         self.frames = []
-        self.resets = 0
+        self.interruptions = 0
         self.closed = False
         self.step_s = 0.0
         self.language = READY
@@ -55,8 +55,8 @@ class FakeEngine:
     def poll(self):
         pass
 
-    def reset(self):
-        self.resets += 1
+    def interrupt(self):
+        self.interruptions += 1
 
     def configure(self, settings):
         self.settings = settings
@@ -94,13 +94,13 @@ class Rig:
 
 
 @contextmanager
-def rig(*ros_args, **parameters):
+def rig(*ros_args, make_engine=None, **parameters):
     """Run the node. Write a dotted parameter with two underscores."""
     values = {"profile": "cpu"} | {k.replace("__", "."): v for k, v in parameters.items()}
     with Probe() as probe:
         result = Rig(probe)
         node = OrmotNode(
-            result.make_engine,
+            make_engine or result.make_engine,
             context=probe.context,
             namespace=probe.namespace,
             cli_args=["--ros-args", *ros_args],

@@ -1,10 +1,10 @@
-"""SmolVLM-256M with its real weights, on board and behind a real llama.cpp server."""
+"""SmolVLM with its real weights, on board and behind a real llama.cpp server."""
 
 import shutil
 
 import pytest
 from support import llama_server
-from support.lvlm import BLUE, RED, settings_for
+from support.lvlm import BLUE, RED, SMALLEST, settings_for
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.models.lvlm import smolvlm
@@ -18,7 +18,7 @@ QUESTIONS = ["Is this picture red?", "Is this picture blue? <image><end_of_utter
 
 
 def test_on_board():
-    settings = Settings()
+    settings = Settings().changed({"lvlm.model": SMALLEST})
     lvlm = OnboardLvlm(settings.lvlm, Runtime.choose(settings.compute))
     red, blue = lvlm.verify([RED, BLUE], QUESTIONS)
     assert red[0] > blue[0] + 1
@@ -32,9 +32,9 @@ def test_a_crop_gets_the_same_answer_whether_recalled_or_forgotten(monkeypatch):
     crops = {"red": RED, "blue": BLUE, "green": RED[..., [0, 2, 1]]}
     first = {}
     for colour in ("red", "blue", "red", "green", "red", "blue", "green"):
-        [logits] = lvlm.first_words(crops[colour], [("What color is it?", " It is")], list(crops))
-        assert list(crops)[logits.argmax()] == colour
-        assert logits == pytest.approx(first.setdefault(colour, logits))
+        [log_odds] = lvlm.verify([crops[colour]], [f"Is this picture {name}?" for name in crops])
+        assert list(crops)[log_odds.argmax()] == colour
+        assert log_odds == pytest.approx(first.setdefault(colour, log_odds))
 
 
 @pytest.mark.skipif(not shutil.which("llama-server"), reason="llama-server is not on PATH")

@@ -1,0 +1,102 @@
+"""Fits the scorer of one encoder and one LVLM, and writes it into the package's weights file.
+
+It also writes, for each scene, the weights fitted without it, on which that scene is scored.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from fitting.examples import Example, Footage
+from fitting.folds import weights_without
+from fitting.labels import read_sentences
+from fitting.logistic import fit
+from fitting.pairs import Pairs
+from fitting.weights import write_weights
+from ormot_ros.engine.judge import Judge
+from ormot_ros.engine.perception import Perception
+from ormot_ros.evaluation.annotations import read_annotations
+from ormot_ros.evaluation.scenes import open_scenes
+from ormot_ros.identity.lineup import COLOUR_CUES
+from ormot_ros.scoring.cues import ENCODER_CUES, VERDICT
+from ormot_ros.scoring.scorers import COLOURS_ALONE, HOPELESS, WEIGHTS, Fitted
+from ormot_ros.settings import Settings
+from ormot_ros.settings.options import add_settings_options, settings_from
+
+
+def main() -> None:
+    """Pass over the scenes once without the LVLM, to learn whom to show it, and once with it."""
+    parser = argparse.ArgumentParser(prog="python -m fitting", description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds referring/")
+    parser.add_argument(
+        "--frames", type=int, help="use so many of each scene, and keep the weights for identity"
+    )
+    add_settings_options(parser)
+    arguments = parser.parse_args()
+    settings = settings_from(arguments)
+    perception, judge = Perception(settings), Judge(settings)
+    scenes = _footage(arguments.data, perception, arguments.frames)
+
+    unjudged, pairs = _first_pass(scenes, settings)
+    with tempfile.TemporaryDirectory() as folder:
+        before, draft = fit(unjudged, ENCODER_CUES), Path(folder, "weights.json")
+        write_weights(draft, perception.name, judge.name, Fitted(before, before), {})
+        drafted = settings.changed({"grounding.weights": str(draft)})
+        judged = [e for each in scenes for e in each.examples(each.run(drafted, judge))]
+
+    for left_out in (None, *dict.fromkeys(example.scene for example in unjudged)):
+        first, second, same = (
+            [example for example in examples if example.scene != left_out]
+            for examples in (unjudged, judged, pairs)
+        )
+        path = weights_without(left_out) if left_out else WEIGHTS
+        identity = {} if arguments.frames else _same_person(same, perception.name)
+        write_weights(path, perception.name, judge.name, _scorer(first, second), identity)
+        print(f"Wrote {path}")
+
+
+def _footage(data: Path, perception: Perception, most_frames: int | None) -> list[Footage]:
+    sentences = read_sentences(data)
+    everyone = {one.scene: one for one in read_annotations(data / "referring/everyone")}
+    return [
+        Footage(
+            scene,
+            [s for s in sentences if s.scene == name],
+            everyone.get(name),
+            perception,
+            most_frames,
+        )
+        for name, scene in open_scenes(data / "referring/scenes", sentences).items()
+    ]
+
+
+def _first_pass(
+    scenes: Sequence[Footage], settings: Settings
+) -> tuple[list[Example], list[Example]]:
+    phrases: list[Example] = []
+    people: list[Example] = []
+    for footage in scenes:
+        engines = footage.run(settings, None)
+        if footage.everyone:
+            pairs = Pairs(footage.everyone)
+            phrases += footage.examples(pairs.watch(engines, footage.perception))
+            people += pairs.examples()
+        else:
+            phrases += footage.examples(engines)
+    return phrases, people
+
+
+def _scorer(unjudged: Sequence[Example], judged: Sequence[Example]) -> Fitted:
+    before = fit(unjudged, ENCODER_CUES)
+    asked = [each for each in judged if Fitted(before, before).prior(each.cues) >= HOPELESS]
+    return Fitted(before, fit(asked, (*ENCODER_CUES, VERDICT)))
+
+
+def _same_person(pairs: Sequence[Example], encoder: str) -> dict[str, object]:
+    both = fit(pairs, (*COLOUR_CUES, "feature"))
+    return {COLOURS_ALONE: fit(pairs, COLOUR_CUES), encoder: both}
+
+
+if __name__ == "__main__":
+    main()

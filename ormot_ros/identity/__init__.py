@@ -1,0 +1,1 @@
+"""One id for one person: galleries, ids that come back, and the lock."""

@@ -1,0 +1,131 @@
+"""How one person has looked, and when they were seen, in a bounded space."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ormot_ros.frame import Floats
+from ormot_ros.scoring.observation import Observation
+from ormot_ros.tracking import colour
+
+_MOST_COLOURS, _MOST_FEATURES, _MOST_SPANS = 12, 30, 32
+_NEAREST = 2
+_CLEAR_SHARE = 0.35
+# One person can have two boxes for a moment, as when a track ends and another begins.
+_TOGETHER_S = 0.25
+
+
+class Sample(NamedTuple):
+    """One detection of someone, and the share of it that other people hide."""
+
+    observation: Observation
+    feature: Floats | None
+    hidden: float
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it shows this person rather than their neighbours."""
+        return self.hidden < _CLEAR_SHARE and self.observation.colour is not None
+
+
+class Appearance(NamedTuple):
+    """The mean of some clear samples, and how many they were."""
+
+    colour: Floats
+    feature: Floats | None
+    samples: int
+
+    @classmethod
+    def of(cls, samples: Sequence[Sample]) -> "Appearance | None":
+        """Average the samples that are clear, if any is."""
+        clear = [each for each in samples if each.is_clear]
+        colours = [c for each in clear if (c := each.observation.colour) is not None]
+        features = [each.feature for each in clear if each.feature is not None]
+        if not colours:
+            return None
+        feature = np.mean(features, axis=0) if features else None
+        return cls(
+            colour.normalised(np.sum(colours, axis=0, dtype=np.float32)), feature, len(clear)
+        )
+
+
+class Gallery:
+    """Holds vectors, and never a picture. Its times are on the registry's clock.
+
+    Colours change with the view, so a few unlike ones are kept. A feature is noisy, so only their
+    mean is.
+    """
+
+    def __init__(self) -> None:
+        self.spans_s: list[tuple[float, float]] = []
+        self.mean_colour: Floats | None = None
+        self.mean_feature: Floats | None = None
+        self._colours: list[Floats] = []
+        self._features = 0
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the person has never been seen clearly."""
+        return not self._colours
+
+    @property
+    def seen_s(self) -> float:
+        """When the person was last seen."""
+        return self.spans_s[-1][1] if self.spans_s else -np.inf
+
+    def add(self, appearance: Appearance) -> None:
+        """Remember an appearance."""
+        self._add_colour(appearance.colour)
+        self._add_feature(appearance.feature, 1)
+
+    def likeness(self, signature: Floats) -> float:
+        """Say how like the nearest remembered colours some others are."""
+        return float(
+            np.sort(colour.likeness(np.array(self._colours), signature))[-_NEAREST:].mean()
+        )
+
+    def note(self, start_s: float, end_s: float) -> None:
+        """Note a time in which the person was seen. The shortest gap closes if there are many."""
+        spans: list[tuple[float, float]] = []
+        for start, end in sorted([*self.spans_s, (start_s, end_s)]):
+            if spans and start <= spans[-1][1]:
+                start, end = spans[-1][0], max(end, spans.pop()[1])
+            spans.append((start, end))
+        if len(spans) > _MOST_SPANS:
+            at = min(range(len(spans) - 1), key=lambda i: spans[i + 1][0] - spans[i][1])
+            spans[at : at + 2] = [(spans[at][0], spans[at + 1][1])]
+        self.spans_s = spans
+
+    def forget_since(self, time_s: float) -> None:
+        """Take back the times from when the track went over to someone else."""
+        self.spans_s = [(start, min(end, time_s)) for start, end in self.spans_s if start < time_s]
+
+    def was_seen_in(self, spans_s: Sequence[tuple[float, float]]) -> bool:
+        """Tell whether the person was seen at the same time as someone else."""
+        shared_s = (min(b, d) - max(a, c) for a, b in self.spans_s for c, d in spans_s)
+        return sum(max(each, 0) for each in shared_s) > _TOGETHER_S
+
+    def absorb(self, other: "Gallery") -> None:
+        """Take in another gallery of the same person."""
+        for signature in other._colours:
+            self._add_colour(signature)
+        self._add_feature(other.mean_feature, other._features)
+        for span in other.spans_s:
+            self.note(*span)
+
+    def _add_colour(self, signature: Floats) -> None:
+        """Keep a signature. When there are too many, the two most alike become one."""
+        kept = self._colours
+        kept.append(signature)
+        if len(kept) > _MOST_COLOURS:
+            alike = np.triu(colour.likeness(np.array(kept), np.array(kept)) + 2, 1)
+            first, second = map(int, np.unravel_index(alike.argmax(), alike.shape))
+            kept[first] = colour.normalised(kept[first] + kept.pop(second))
+        self.mean_colour = colour.normalised(np.sum(kept, axis=0))
+
+    def _add_feature(self, feature: Floats | None, count: int) -> None:
+        if feature is not None:
+            self._features = min(self._features + count, _MOST_FEATURES)
+            mean = feature if self.mean_feature is None else self.mean_feature
+            self.mean_feature = mean + (feature - mean) * count / self._features

@@ -1,0 +1,82 @@
+"""Someone who is tracked, and whether the track is still on them."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+from ormot_ros.geometry.trajectory import Trajectory
+from ormot_ros.identity.gallery import Appearance, Gallery, Sample
+from ormot_ros.scoring.memory import Memory
+from ormot_ros.tracking.colour import likeness
+from ormot_ros.tracking.track import Track
+
+_FILING_S = 0.7
+_RECENT_SAMPLES = 12
+_ABRUPT_LIKENESS = 0.6
+# The log-odds that a track is still on its person after an overlap, and how fast a gap spends them.
+_TRUST, _TRUST_LOSS, _BRIEF_GAP_S = 5.0, 1.5, 0.3
+
+
+@dataclass
+class Doubt:
+    """Since when a track may be on someone else, and the log-odds by its motion that it is not."""
+
+    since_s: float
+    trust: float
+
+
+@dataclass(eq=False)
+class Identity:
+    """While there is `doubt`, the samples wait in `recent`, so that a stranger's spoil nothing.
+
+    Someone who `is_confirmed` is very likely the person whom their id stands for.
+    """
+
+    track: Track
+    trajectory: Trajectory
+    memory: Memory = field(default_factory=Memory)
+    gallery: Gallery = field(default_factory=Gallery)
+    recent: deque[Sample] = field(default_factory=lambda: deque(maxlen=_RECENT_SAMPLES))
+    doubt: Doubt | None = None
+    is_confirmed: bool = True
+    since_s: float = 0.0
+    compared_s: float = 0.0
+    support_s: dict[int, float] = field(default_factory=dict)
+    """The evidence so far that this is someone who had another id."""
+    _unfiled: list[Sample] = field(default_factory=list)
+
+    @property
+    def id(self) -> int:
+        """The track's."""
+        return self.track.id
+
+    def see(self, sample: Sample, missed_s: float, now_s: float) -> None:
+        """Take a detection. A gap, an overlap or a sudden change of colours is cause for doubt."""
+        if not self.gallery.is_empty and (missed_s or not sample.is_clear or self._jumps(sample)):
+            trust = _TRUST - _TRUST_LOSS * math.log1p(missed_s / _BRIEF_GAP_S)
+            if self.doubt is None:
+                self.file()
+                self.doubt = Doubt(now_s, trust)
+                self.recent.clear()
+            self.doubt.trust = min(self.doubt.trust, trust)
+        self.recent.append(sample)
+        if self.doubt is None:
+            self._unfiled.append(sample)
+            age_s = sample.observation.stamp_s - self._unfiled[0].observation.stamp_s
+            if age_s >= _FILING_S or self.gallery.is_empty:
+                self.file()
+
+    def settle(self) -> None:
+        """End the doubt: the recent samples are this person's."""
+        self.doubt, self.is_confirmed, self._unfiled = None, True, list(self.recent)
+        self.file()
+
+    def file(self) -> None:
+        """Put the samples that are sure into the gallery."""
+        if appearance := Appearance.of(self._unfiled):
+            self.gallery.add(appearance)
+        self._unfiled = []
+
+    def _jumps(self, sample: Sample) -> bool:
+        now, last = sample.observation.colour, self.recent[-1].observation.colour
+        return now is not None and last is not None and bool(likeness(now, last) < _ABRUPT_LIKENESS)

@@ -1,0 +1,70 @@
+"""An appearance held against everyone who is remembered."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ormot_ros.identity.gallery import Appearance, Gallery
+from ormot_ros.scoring.cues import Cues
+from ormot_ros.tracking.colour import likeness
+
+COLOUR_CUES = ("colour", "colour lead")
+# One person is hardly ever less like themselves than this.
+_UNLIKE = {"colour": 0.65, "feature": 0.1}
+_SHORTLIST = 6
+_PEOPLE_FOR_USUAL = 4
+
+
+class Lineup:
+    """The galleries as they stand in one detector pass."""
+
+    def __init__(self, galleries: Mapping[int, Gallery]) -> None:
+        self._galleries = {key: each for key, each in galleries.items() if not each.is_empty}
+        self._colours = np.array([each.mean_colour for each in self._galleries.values()])
+        means = [each.mean_feature for each in galleries.values()]
+        features = [mean for mean in means if mean is not None]
+        self._usual = np.mean(features, axis=0) if len(features) >= _PEOPLE_FOR_USUAL else None
+
+    def cues(
+        self,
+        appearance: Appearance,
+        spans_s: Sequence[tuple[float, float]],
+        *,
+        also: int | None = None,
+        without: int | None = None,
+    ) -> dict[int, Cues]:
+        """Compare someone who was seen in `spans_s` with the few people who are most like them.
+
+        A lead is over the likeliest person who is surely another, since they were seen beside
+        one of the two. It shows whether looking so much alike is rare here.
+        """
+        if not self._galleries:
+            return {}
+        keys = list(self._galleries)
+        best = np.argsort(-likeness(self._colours, appearance.colour))[: _SHORTLIST + 1]
+        listed = ({keys[row] for row in best} | {also}) - {without}
+        galleries = {key: each for key, each in self._galleries.items() if key in listed}
+        measured = {key: self._likenesses(each, appearance) for key, each in galleries.items()}
+        result = {}
+        for key, gallery in galleries.items():
+            if measured[key]["colour"] > _UNLIKE["colour"] or key == also:
+                others = [
+                    measured[other]
+                    for other, each in galleries.items()
+                    if other != key
+                    if each.was_seen_in(gallery.spans_s) or each.was_seen_in(spans_s)
+                ]
+                result[key] = measured[key] | {
+                    f"{name} lead": value - max(each.get(name, -1) for each in [_UNLIKE, *others])
+                    for name, value in measured[key].items()
+                }
+        return result
+
+    def _likenesses(self, gallery: Gallery, appearance: Appearance) -> dict[str, float]:
+        likenesses = {"colour": gallery.likeness(appearance.colour)}
+        if not (self._usual is None or appearance.feature is None or gallery.mean_feature is None):
+            # Most of any feature says "a person, in this place".
+            ours, theirs = appearance.feature - self._usual, gallery.mean_feature - self._usual
+            lengths = np.linalg.norm(ours) * np.linalg.norm(theirs)
+            likenesses["feature"] = float(ours @ theirs / (lengths + 1e-9))
+        return likenesses

@@ -1,0 +1,62 @@
+"""The lock on one person: chosen once, and from then on held by identity alone."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ormot_ros.follow import Follow
+from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.identity.identity import Identity
+
+_SURE = 0.8
+_STEADY_S = 1.0
+_POINTING_S = 0.6
+_POINTING_IOU = 0.4
+_POINTING_M = 1.5
+
+
+class Lock:
+    """Holds an `id`, once one is chosen. Those in `passed_over` were refused by the user."""
+
+    def __init__(self, id: int | None = None, passed_over: frozenset[int] = frozenset()) -> None:
+        self.id = id
+        self.belief = 1.0
+        self.passed_over = passed_over
+        self.has_missed = False
+        """Whether a place was pointed at in which nobody stood."""
+        self._leader: int | None = None
+        self._since_s: float | None = None
+
+    def choose(
+        self, people: Sequence[Identity], beliefs: Mapping[int, float], bar: float, stamp_s: float
+    ) -> None:
+        """Take whoever fits best, at once if that is sure, and else once they have led a while."""
+        fitting = [each for each in people if each.is_confirmed and beliefs[each.id] > bar]
+        # Of people who fit about equally, the nearest is the likeliest to be meant.
+        best = max(
+            fitting,
+            key=lambda each: beliefs[each.id] - 0.01 * math.log(each.trajectory.now.range_m),
+            default=None,
+        )
+        leader = best.id if best else None
+        if leader != self._leader or self._since_s is None or stamp_s < self._since_s:
+            self._leader, self._since_s = leader, stamp_s
+        if leader and (beliefs[leader] >= _SURE or stamp_s - self._since_s >= _STEADY_S):
+            self.id, self.belief = leader, beliefs[leader]
+
+    def point(self, people: Sequence[Identity], place: Follow, ring: Ring, stamp_s: float) -> None:
+        """Take whoever is at a place. Soon someone else could be there, so it gives up then."""
+        self._since_s = stamp_s if self._since_s is None else self._since_s
+        self.has_missed |= not 0 <= stamp_s - self._since_s <= _POINTING_S
+        if self.has_missed or not people:
+            return
+        if place.point_m is None:
+            boxes = as_boxes([each.track.box for each in people])
+            fits = ring.iou(boxes, as_boxes(place.box))[:, 0] - _POINTING_IOU
+        else:
+            places = (each.trajectory.now for each in people)
+            positions = [at.range_m * np.exp(1j * at.bearing_rad) for at in places]
+            fits = _POINTING_M - np.abs(np.subtract(positions, complex(*place.point_m)))
+        if fits.max() > 0 and (best := people[int(fits.argmax())]).is_confirmed:
+            self.id = best.id

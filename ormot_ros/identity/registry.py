@@ -1,0 +1,185 @@
+"""Who is who: ids given back to those who return, and taken from tracks that have jumped."""
+
+import itertools
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from ormot_ros.identity.gallery import Appearance, Gallery, Sample
+from ormot_ros.identity.identity import Identity
+from ormot_ros.identity.lineup import Lineup
+from ormot_ros.scoring.cues import Cues
+from ormot_ros.scoring.scorers import Scorers
+from ormot_ros.settings.identity import IdentitySettings
+from ormot_ros.tracking.track import Track
+from ormot_ros.tracking.tracker import Match, RingTracker
+
+# These are log-odds. A wrong person is far worse than no person, so a return must be sure.
+_SURE, _LIKELY, _UNLIKELY = 2.2, 0.8, -2.2
+_LEAST_LEADS = {"colour lead": 0.02, "feature lead": 0.2}
+# Evidence that is likely but not sure adds up, in log-odds times seconds.
+_ENOUGH_S = 1.5
+_SAMPLES_TO_DECIDE = 3
+_NEWCOMER_S, _EAGER_S, _RETRY_S = 30.0, 3.0, 1.0
+_LONGEST_STEP_S = 1e4
+
+
+class Registry:
+    """Outlives every run of frames. Its clock only goes forward, whatever the stamps do.
+
+    `held` are the ids that are never forgotten.
+    """
+
+    def __init__(self, settings: IdentitySettings, scorers: Scorers) -> None:
+        self.settings = settings
+        self.ids = itertools.count(1)
+        self.held: Collection[int] = ()
+        self._scorers, self._encoder = scorers, ""
+        self._tracked: dict[Track, Identity] = {}
+        self._galleries: dict[int, Gallery] = {}
+        self._renamed: dict[int, int] = {}
+        self._now_s, self._stamp_s = 0.0, math.nan
+
+    @property
+    def identities(self) -> Collection[Identity]:
+        """Everyone who has a track, seen or not."""
+        return self._tracked.values()
+
+    def of(self, track: Track) -> Identity:
+        """Give a track's person."""
+        return self._tracked[track]
+
+    def current(self, id: int) -> int:
+        """Give the id that someone has now, who may since have been recognised."""
+        return self._renamed.get(id, id)
+
+    def knows(self, id: int) -> bool:
+        """Tell whether someone who has had that id is tracked or remembered."""
+        return self.current(id) in self._galleries
+
+    def restart(self) -> None:
+        """Take everyone to have left."""
+        self._keep(())
+
+    def update(
+        self,
+        tracker: RingTracker,
+        samples: Mapping[Match, Sample],
+        identity_of: Callable[[Track], Identity],
+        *,
+        stamp_s: float,
+        encoder: str,
+    ) -> None:
+        """Take the matches of one detector pass, and change the ids that their looks belie."""
+        last_s, step_s = self._now_s, stamp_s - self._stamp_s
+        self._now_s += step_s if 0 < step_s < _LONGEST_STEP_S else 1.0
+        self._stamp_s, self._encoder = stamp_s, encoder
+        for match, sample in samples.items():
+            identity = self._tracked.get(match.track) or self._enrol(identity_of(match.track))
+            identity.see(sample, match.missed_s, self._now_s)
+            if identity.is_confirmed:
+                is_unbroken = match.track.hits > 1 and not match.missed_s
+                identity.gallery.note(last_s if is_unbroken else self._now_s, self._now_s)
+        lineup = Lineup(self._galleries)
+        for identity in [self._tracked[match.track] for match in samples]:
+            if identity.doubt and tracker.association.has_final_ids:
+                identity.settle()
+            elif identity.doubt and self._has_jumped(identity, lineup):
+                self._split(identity, identity_of(identity.track))
+        for match in () if tracker.association.has_final_ids else samples:
+            if (tracked := self._tracked.get(match.track)) and self._is_due(tracked, last_s):
+                self._recognise(tracked, lineup)
+        tracker.drop([track for track in tracker.tracks if track not in self._tracked])
+        self._keep(set(tracker.tracks))
+        self._forget()
+
+    def _has_jumped(self, identity: Identity, lineup: Lineup) -> bool:
+        """Weigh a doubt, and settle it if the track is still on its person."""
+        assert identity.doubt
+        doubt, appearance = identity.doubt, Appearance.of(identity.recent)
+        log_odds = doubt.trust
+        if appearance:
+            cues = lineup.cues(appearance, [(doubt.since_s, self._now_s)], also=identity.id)
+            log_odds += self._scorers.same_person(self._encoder, cues[identity.id])
+        identity.is_confirmed = log_odds > _LIKELY
+        if not appearance or appearance.samples < _SAMPLES_TO_DECIDE:
+            return False
+        if log_odds > _SURE:
+            identity.settle()
+            identity.gallery.note(doubt.since_s, self._now_s)
+        return log_odds < (_LIKELY if appearance.samples == identity.recent.maxlen else _UNLIKELY)
+
+    def _split(self, old: Identity, new: Identity) -> None:
+        """Give the track a new id and a new history. Its old person is taken to have left."""
+        assert old.doubt
+        old.gallery.forget_since(old.doubt.since_s)
+        new.track.id, new.track.feature = next(self.ids), None
+        new.recent.extend(old.recent)
+        new.gallery.note(old.doubt.since_s, self._now_s)
+        new.settle()
+        self._enrol(new)
+
+    def _is_due(self, identity: Identity, last_s: float) -> bool:
+        """Tell whether to look for a newcomer's earlier id: at once, and then now and again."""
+        age_s = self._now_s - identity.since_s
+        is_due = age_s < _EAGER_S or last_s // _RETRY_S < self._now_s // _RETRY_S
+        return is_due and age_s < _NEWCOMER_S and not identity.doubt
+
+    def _recognise(self, identity: Identity, lineup: Lineup) -> None:
+        appearance, spans_s = Appearance.of(identity.recent), identity.gallery.spans_s
+        if not appearance or appearance.samples < _SAMPLES_TO_DECIDE:
+            return
+        appearance = appearance._replace(feature=identity.gallery.mean_feature)
+        log_odds = {
+            key: self._scorers.same_person(self._encoder, cues)
+            for key, cues in lineup.cues(appearance, spans_s, without=identity.id).items()
+            if _stands_out(cues) and self._could_be(key, spans_s)
+        }
+        elapsed_s, identity.compared_s = (
+            min(self._now_s - identity.compared_s, _RETRY_S),
+            self._now_s,
+        )
+        identity.support_s = {
+            key: max(identity.support_s.get(key, 0) + value * elapsed_s, 0)
+            for key, value in log_odds.items()
+        }
+        known = max(log_odds, key=log_odds.__getitem__, default=None)
+        if known and (log_odds[known] > _SURE or identity.support_s[known] > _ENOUGH_S):
+            self._merge(identity, known)
+
+    def _could_be(self, key: int, spans_s: Sequence[tuple[float, float]]) -> bool:
+        """Whoever was seen at the same time as someone can never be them."""
+        gallery = self._galleries.get(key)
+        return bool(gallery and gallery.seen_s < self._now_s and not gallery.was_seen_in(spans_s))
+
+    def _merge(self, identity: Identity, known: int) -> None:
+        """Give someone the older of their two ids. The other track with one of them ends."""
+        self._keep({track for track in self._tracked if track.id != known})
+        kept, gone = sorted((identity.id, known))
+        self._galleries[kept].absorb(self._galleries.pop(gone))
+        renamed = self._renamed | {gone: gone}
+        self._renamed = {old: kept if new == gone else new for old, new in renamed.items()}
+        identity.gallery, identity.track.id = self._galleries[kept], kept
+
+    def _enrol(self, identity: Identity) -> Identity:
+        identity.since_s = identity.compared_s = self._now_s
+        self._tracked[identity.track], self._galleries[identity.id] = identity, identity.gallery
+        return identity
+
+    def _keep(self, tracks: Collection[Track]) -> None:
+        for track in [track for track in self._tracked if track not in tracks]:
+            self._tracked.pop(track).file()
+
+    def _forget(self) -> None:
+        kept = {track.id for track in self._tracked} | set(map(self.current, self.held))
+        away = sorted(self._galleries.keys() - kept, key=lambda key: -self._galleries[key].seen_s)
+        for rank, key in enumerate(away):
+            gallery = self._galleries[key]
+            is_old = self._now_s - gallery.seen_s > self.settings.memory_s
+            if is_old or gallery.is_empty or rank >= self.settings.max_people:
+                del self._galleries[key]
+        self._renamed = {old: new for old, new in self._renamed.items() if new in self._galleries}
+
+
+def _stands_out(cues: Cues) -> bool:
+    """Between people who look the same, nobody is guessed."""
+    return any(cues.get(name, 0) > least for name, least in _LEAST_LEADS.items())

@@ -1,0 +1,23 @@
+"""The settings of the galleries."""
+
+from dataclasses import dataclass
+
+from ormot_ros.settings.declaration import setting
+
+
+@dataclass(frozen=True)
+class IdentitySettings:
+    """How people get their ids back. It applies to the `ring` association."""
+
+    memory_s: float = setting(
+        600.0,
+        "How long someone who has left is remembered. A locked person is for as long as the lock.",
+        within=(0, 86400),
+        live=True,
+    )
+    max_people: int = setting(
+        200,
+        "Most people remembered after they have left. Those away longest are forgotten first.",
+        within=(0, 2000),
+        live=True,
+    )

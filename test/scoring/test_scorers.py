@@ -1,0 +1,84 @@
+"""The package's weights, and the evidence that they weigh."""
+
+import numpy as np
+import pytest
+
+from ormot_ros.errors import OrmotError
+from ormot_ros.geometry.ring import Ring
+from ormot_ros.language.reader import read
+from ormot_ros.scoring.cues import TextVectors, encoder_cues
+from ormot_ros.scoring.evidence import Context, Evidence
+from ormot_ros.scoring.memory import Memory
+from ormot_ros.scoring.observation import Observation
+from ormot_ros.scoring.scorers import AtItsWord, Fitted, Scorers
+from ormot_ros.scoring.timeline import Timeline
+
+ENCODER, LVLM = "siglip2-768-16-224", "smolvlm-500m"
+STEPS = read("people who open a door and then sit down")
+LOOK = read("a juggler")
+
+
+def person(fit):
+    """Give the memory of one view, whose feature has that cosine with every phrase."""
+    memory, seen = Memory(), Observation(0.0, 1.0, None)
+    memory.offer(seen, np.zeros((99, 99, 3), np.uint8), Ring(99, 99), np.array([9.0, 9, 40, 90]))
+    memory.add_feature(seen, np.array([fit, 0.1, np.sqrt(0.99 - fit**2)]))
+    return memory
+
+
+def context(scorer):
+    phrases = dict.fromkeys(LOOK.looks + STEPS.steps, np.array([1.0, 0, 0]))
+    vectors = TextVectors(ENCODER, phrases, np.array([[0.8, 0.6, 0]]) * [1, 0.3, 1])
+    return Context(scorer, vectors, lambda _: np.zeros(0), 30.0)
+
+
+@pytest.mark.parametrize("encoder", [ENCODER, "clip-512-32-224"])
+@pytest.mark.parametrize("lvlm", [LVLM, "smolvlm-256m"])
+def test_todays_and_the_released_models_have_a_scorer(encoder, lvlm):
+    assert isinstance(Scorers().of(encoder, lvlm), Fitted)
+
+
+@pytest.mark.parametrize(("lvlm", "is_asked"), [(LVLM, False), ("a capable one", True)])
+def test_the_encoder_rules_someone_out_only_where_a_scorer_was_fitted(lvlm, is_asked):
+    evidence = Evidence(LOOK, person(0.0))
+    evidence.review(0.0, None, context(Scorers().of(ENCODER, lvlm)))
+    assert (evidence.wanted is not None, not evidence.looks) == (is_asked, is_asked)
+
+
+@pytest.mark.parametrize(("log_odds", "matches"), [(3.0, True), (-9.0, False)])
+def test_nobody_matches_until_the_lvlm_agrees(log_odds, matches):
+    evidence, fitted = Evidence(LOOK, person(0.13)), context(Scorers().of(ENCODER, LVLM))
+    evidence.review(0.0, None, fitted)
+    assert not evidence.looks
+    evidence.add(evidence.wanted.observation, np.array([log_odds]))
+    evidence.review(0.0, None, fitted)
+    assert (evidence.looks["a juggler"] > 0.5) == matches
+
+
+def test_a_small_lvlms_yes_alone_makes_no_step():
+    def beliefs(scorer, fit):
+        memory = person(fit)
+        timeline, [view] = Timeline(STEPS, memory), memory.views
+        timeline.add_feature(view, memory.features[0].values, context(scorer))
+        for wanted in timeline.wanted(context(scorer)):
+            timeline.add_verdict(wanted, np.array([3.0, 3.0]), context(scorer))
+        return [belief > 0.5 for [(_, belief)] in timeline.steps.values()]
+
+    fitted = Scorers().of(ENCODER, LVLM)
+    assert beliefs(fitted, 0.0) == [False, False]
+    assert beliefs(fitted, 0.13) == beliefs(AtItsWord(), 0.0) == [True, True]
+
+
+def test_someone_alone_is_not_behind_anyone():
+    vectors, feature = context(None).vectors, np.array([0.1, 0, 0.99])
+    assert encoder_cues(feature, np.zeros(0), vectors, "a juggler")["behind"] == 0
+    rival = np.array([[0.13, 0, 0.99]])
+    assert encoder_cues(feature, rival, vectors, "a juggler")["behind"] == pytest.approx(3)
+
+
+@pytest.mark.parametrize("content", [None, "", "[]", '{"scorers": [{}]}'])
+def test_a_bad_weights_file_is_refused_by_name(tmp_path, content):
+    if content is not None:
+        (tmp_path / "mine.json").write_text(content)
+    with pytest.raises(OrmotError, match=r"grounding\.weights: .*mine\.json"):
+        Scorers(str(tmp_path / "mine.json"))
