@@ -110,7 +110,9 @@ def _clips(data: Path, like: Image) -> Iterator[Image]:
         source = open_source(data / f"referring/scenes/{name}.mp4")
         first, count = (round(seconds * source.rate_hz) for seconds in (start_s, _CLIP_S))
         frames = islice(source.frames(), first, first + count)
-        images = [np.asarray(cv2.resize(each.image, like.shape[1::-1])) for each in frames]
+        images = [
+            np.asarray(cv2.resize(each.image, like.shape[1::-1]), np.uint8) for each in frames
+        ]
         yield from (images[n * count // (_CLIP_S * _MALL_HZ)] for n in range(_CLIP_S * _MALL_HZ))
 
 

@@ -25,7 +25,7 @@ def read_sentences(data: Path) -> list[Annotation]:
 def are_labelled(everyone: Annotation, index: int, boxes: Floats, ring: Ring) -> list[bool]:
     """Tell of each box whether it is a labelled person's. Some scenes leave distant people out."""
     labels = as_boxes(list(everyone.tracks.get(index, {}).values()))
-    return list((ring.iou(boxes, labels) > SAME_PERSON_IOU / 2).any(axis=1))
+    return _touch(boxes, labels, ring)
 
 
 def are_meant(sentence: Annotation, index: int, boxes: Floats, ring: Ring) -> list[bool | None]:
@@ -35,11 +35,15 @@ def are_meant(sentence: Annotation, index: int, boxes: Floats, ring: Ring) -> li
     meant, ignored = (list(t.get(index, {}).values()) for t in (sentence.tracks, sentence.ignored))
     labels = as_boxes(meant + ignored)
     # A box that only touches someone meant is badly placed, rather than the wrong person.
-    touches = (ring.iou(boxes, labels) > SAME_PERSON_IOU / 2).any(axis=1)
+    touches = _touch(boxes, labels, ring)
     answers: list[bool | None] = [None if each else False for each in touches]
     for row, column in zip(*ring.match(boxes, labels, SAME_PERSON_IOU), strict=True):
         answers[row] = True if column < len(meant) else None
     return answers
+
+
+def _touch(boxes: Floats, labels: Floats, ring: Ring) -> list[bool]:
+    return [bool((row > SAME_PERSON_IOU / 2).any()) for row in ring.iou(boxes, labels)]
 
 
 def _is_one_look(query: Query) -> bool:

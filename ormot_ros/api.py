@@ -19,6 +19,9 @@ class Tracker:
     The models load when they are first needed.
     """
 
+    _index: int
+    _stamp_s: float | None
+
     def __init__(
         self,
         description: str | Follow | Sequence[str | Follow] = "",
@@ -80,4 +83,4 @@ class Tracker:
         engine = self._models.start()
         engine.ask(numbered(description))
         self._engine, self._index = engine, 0
-        self._stamp_s: float | None = None
+        self._stamp_s = None

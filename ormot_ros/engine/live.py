@@ -65,7 +65,9 @@ class LiveEngine:
     def find(self, text: str) -> int:
         """Search for another sentence beside the own one, and give its key in `found`."""
         key = next(self._keys)
-        self._ask(key, text)
+        if self._ask(key, text).search.query.empty:
+            self._engine.drop(key)
+            raise OrmotError("the sentence describes nobody")
         return key
 
     def drop(self, key: int) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ormot_ros.engine.jobs import CropJob, DetectionJob, TextJob
 from ormot_ros.errors import OrmotError
-from ormot_ros.frame import Floats, Image
+from ormot_ros.frame import Floats, Image, Rows
 from ormot_ros.geometry.ring import Ring, areas, around, as_boxes, centres, sizes
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.loading import load_encoder, load_vectors
@@ -122,7 +122,7 @@ class Selection(Perception):
         return found.only(found.features @ self._contrasts[sentence] > _BASELINE_LOG_ODDS)
 
 
-def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> np.ndarray:
+def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
     """Choose whom to encode: newcomers first, and of the rest those in plain view."""
     appearance = job.settings.appearance
     if not appearance.refresh_s:
@@ -135,7 +135,7 @@ def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> np.ndarray:
     worth = needs * [quality(ring, *each) for each in seen] + (needs == 1) * _WORTH_ENCODING
     most = max(1, round(appearance.crops_per_megapixel * ring.width * ring.height / 1e6))
     best = np.argsort(-worth, kind="stable")[:most]
-    return best[worth[best] >= _WORTH_ENCODING]
+    return np.asarray(best[worth[best] >= _WORTH_ENCODING])
 
 
 def _unit(vectors: Floats) -> Floats:

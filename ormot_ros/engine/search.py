@@ -45,7 +45,7 @@ class Search:
         self._scorer: Scorer = AtItsWord()
         self._vectors: TextVectors | None = None
         self._candidates: dict[Identity, Candidate] = {}
-        self._throttle = Throttle()
+        self._throttle, self._crop_throttle = Throttle(), Throttle()
         self._steps_next = False
 
     def candidates(self, world: World) -> list[Candidate]:
@@ -87,8 +87,10 @@ class Search:
 
     def crop_request(self, world: World) -> Request[CropJob, Floats] | None:
         """Ask for the features of views in which someone may be taking a step."""
-        if not (self.query.steps and self._vectors):
+        when = world.now.frame.stamp_s, world.settings.grounding.rate_hz
+        if not (self.query.steps and self._vectors and self._crop_throttle.is_due(*when)):
             return None
+        self._crop_throttle.spend(*when)
         chosen = self._first(world, ((t, t.unencoded()) for *_, t in self.candidates(world)))
 
         def accept(features: Floats) -> None:

@@ -18,7 +18,7 @@ from ormot_ros.identity.gallery import Sample
 from ormot_ros.identity.identity import Identity
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Box, Person
-from ormot_ros.scoring.memory import Memory, quality
+from ormot_ros.scoring.memory import Memory, is_headless, quality
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.flow import Grey
@@ -165,8 +165,11 @@ class World:
     def _sample(self, match: Match, found: Detections, stamp_s: float) -> Sample:
         row, rows = match.row, (found.colours, found.features)
         colour, feature = (None if v is None or not v[row].any() else v[row].copy() for v in rows)
-        clarity = quality(self.ring, found.boxes[row], found.scores[row], match.hidden)
-        return Sample(Observation(stamp_s, clarity, colour), feature, match.hidden)
+        box = found.boxes[row]
+        seen = Observation(
+            stamp_s, quality(self.ring, box, found.scores[row], match.hidden), colour
+        )
+        return Sample(seen, feature, match.hidden, is_headless(self.ring, box))
 
     def _remember(self, match: Match, sample: Sample, box: Floats, seen: Frame) -> None:
         memory, observation = self.registry.of(match.track).memory, sample.observation

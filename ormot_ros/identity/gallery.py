@@ -22,6 +22,7 @@ class Sample(NamedTuple):
     observation: Observation
     feature: Floats | None
     hidden: float
+    is_headless: bool = False
 
     @property
     def is_clear(self) -> bool:
@@ -103,8 +104,12 @@ class Gallery:
 
     def was_seen_in(self, spans_s: Sequence[tuple[float, float]]) -> bool:
         """Tell whether the person was seen at the same time as someone else."""
-        shared_s = (min(b, d) - max(a, c) for a, b in self.spans_s for c, d in spans_s)
-        return sum(max(each, 0) for each in shared_s) > _TOGETHER_S
+        shared_s, ours, theirs = 0.0, len(self.spans_s) - 1, len(spans_s) - 1
+        while min(ours, theirs) >= 0 and shared_s <= _TOGETHER_S:
+            (start, end), (their_start, their_end) = self.spans_s[ours], spans_s[theirs]
+            shared_s += max(min(end, their_end) - max(start, their_start), 0)
+            ours, theirs = (ours - 1, theirs) if start > their_start else (ours, theirs - 1)
+        return shared_s > _TOGETHER_S
 
     def absorb(self, other: "Gallery") -> None:
         """Take in another gallery of the same person."""

@@ -12,7 +12,7 @@ from ormot_ros.tracking.track import Track
 
 _FILING_S = 0.7
 _RECENT_SAMPLES = 12
-_ABRUPT_LIKENESS = 0.6
+_ABRUPT_LIKENESS = 0.75
 # The log-odds that a track is still on its person after an overlap, and how fast a gap spends them.
 _TRUST, _TRUST_LOSS, _BRIEF_GAP_S = 5.0, 1.5, 0.3
 
@@ -78,5 +78,7 @@ class Identity:
         self._unfiled = []
 
     def _jumps(self, sample: Sample) -> bool:
+        if sample.is_headless:  # Coming so close changes what the box shows.
+            return False
         now, last = sample.observation.colour, self.recent[-1].observation.colour
         return now is not None and last is not None and bool(likeness(now, last) < _ABRUPT_LIKENESS)

@@ -45,7 +45,7 @@ class Lineup:
         listed = ({keys[row] for row in best} | {also}) - {without}
         galleries = {key: each for key, each in self._galleries.items() if key in listed}
         measured = {key: self._likenesses(each, appearance) for key, each in galleries.items()}
-        result = {}
+        result: dict[int, Cues] = {}
         for key, gallery in galleries.items():
             if measured[key]["colour"] > _UNLIKE["colour"] or key == also:
                 others = [

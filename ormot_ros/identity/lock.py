@@ -53,7 +53,7 @@ class Lock:
             return
         if place.point_m is None:
             boxes = as_boxes([each.track.box for each in people])
-            fits = ring.iou(boxes, as_boxes(place.box))[:, 0] - _POINTING_IOU
+            fits = ring.iou(boxes, as_boxes(place.box or ()))[:, 0] - _POINTING_IOU
         else:
             places = (each.trajectory.now for each in people)
             positions = [at.range_m * np.exp(1j * at.bearing_rad) for at in places]

@@ -143,8 +143,8 @@ def _row(line: str) -> Row:
 
 def _json_track(entry: dict[str, Any]) -> TrackBox:
     values = {one.name: entry[one.name] for one in fields(TrackBox) if one.name in entry}
-    tuples = {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
-    return TrackBox(**values | tuples)
+    values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+    return TrackBox(**values)
 
 
 def _mot_track(line: str) -> tuple[int, TrackBox]:

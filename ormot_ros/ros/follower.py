@@ -5,7 +5,7 @@ from typing import Any
 
 from std_msgs.msg import Header
 
-from ormot_ros import action
+import ormot_ros.action as action
 from ormot_ros.errors import OrmotError
 from ormot_ros.follow import Follow
 from ormot_ros.result import Answer

@@ -8,7 +8,7 @@ from geometry_msgs.msg import Point, Pose, PoseWithCovariance, Quaternion, Vecto
 from std_msgs.msg import Header
 from vision_msgs import msg as vision
 
-from ormot_ros import msg
+import ormot_ros.msg as msg
 from ormot_ros.geometry.body import STANDING_M, WALKING_M_S
 from ormot_ros.result import Answer, Person
 

@@ -11,7 +11,7 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 
-from ormot_ros import action
+import ormot_ros.action as action
 from ormot_ros.engine.live import LiveEngine
 from ormot_ros.errors import OrmotError
 from ormot_ros.follow import Follow

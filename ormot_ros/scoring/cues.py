@@ -40,7 +40,7 @@ def encoder_cues(feature: Floats, others: Floats, vectors: TextVectors, phrase: 
     - `plainness` is how like the ordinary descriptions the phrase is: "a man" fits nobody closely.
     """
     text = vectors.phrases[phrase]
-    fit = feature @ text
+    fit = float(feature @ text)
     cues = {
         "fit": fit,
         "margin": fit - np.sort(vectors.bank @ feature)[-_BEST:].mean(),

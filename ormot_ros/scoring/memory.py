@@ -69,9 +69,14 @@ class Memory:
             del self.views[1 + int(np.argmin(stamps[2:] - stamps[:-2]))]
 
 
+def is_headless(ring: Ring, box: Floats) -> bool:
+    """Tell whether the image's top cuts someone off."""
+    return bool(box[1] < _BORDER_SHARE * ring.height)
+
+
 def quality(ring: Ring, box: Floats, score: float, hidden: float) -> float:
     """Rate a detection from 0 to 1 by how sure, how whole and how large it is."""
-    if box[1] < _BORDER_SHARE * ring.height:
+    if is_headless(ring, box):
         hidden = max(hidden, _HEADLESS_SHARE)
     sharpness = min(1.0, float(sizes(box)[1]) / _SHARP_HEIGHT_PX) ** 0.5
     return max(score * (1 - hidden), 0.1) ** 2 * float(sharpness)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ormot_ros.frame import Floats, Image
 
-_THUMBNAIL = (48, 24)
+_SAMPLES, _THUMBNAIL = (192, 96), (48, 24)
 _USABLE_LEVELS = (12, 243)
 _JUMP = 0.05
 _SAME_VIEW = 0.85
@@ -38,8 +38,9 @@ class LightMeter:
 
     def see(self, image: Image, stamp_s: float) -> None:
         """Take a frame."""
-        samples = cv2.resize(image, np.multiply(_THUMBNAIL, 4), interpolation=cv2.INTER_NEAREST)
-        now = cv2.resize(samples, _THUMBNAIL, interpolation=cv2.INTER_AREA).reshape(-1, 3) * 1.0
+        samples = cv2.resize(image, _SAMPLES, interpolation=cv2.INTER_NEAREST)
+        thumbnail = cv2.resize(samples, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+        now = thumbnail.reshape(-1, 3).astype(np.float64)
         is_grey = bool(np.ptp(now, axis=1).max() < _GREY_LEVELS)
         # Errors would add up for ever if the gains were not let go.
         self._log_gains *= math.exp(-min(abs(stamp_s - self._stamp_s), 1.0) / _RELAX_S)

@@ -18,6 +18,7 @@ from ormot_ros.tracking.track import Detections, Track, blend, occlusion
 
 _MOST_REPLAYED_STEPS = 6
 _HITS_TO_COAST = 5
+_BREAK_S = 1.0
 _HIDDEN_DOUBT = 2.0
 _CLEAR_SHARE = 0.3
 _TURN_MEMORY_S = 0.5
@@ -28,7 +29,7 @@ _TURN_GAIN = 0.3
 class Match:
     """A track as the detector saw it: which row of the detections, and what share is hidden.
 
-    `missed_s` is how long the detector had gone on without seeing it.
+    `missed_s` is how long the detector had missed it, or there had been no frames.
     """
 
     track: Track
@@ -69,7 +70,7 @@ class RingTracker:
         self.association = _association(settings.association, ring)
         self._motion = KalmanState.start(as_boxes([]))
         self._now = _Step(-np.inf, None, 0.0)
-        self._detected_s = self._interrupted_s = -np.inf
+        self._detected_s = self._interrupted_s = self._resumed_s = -np.inf
         self._hold: _Hold | None = None
         self._is_blind, self._turn_px_s = False, 0.0
 
@@ -80,6 +81,8 @@ class RingTracker:
 
         Where the turn is not known, it is worked out from how all the detections move together.
         """
+        if stamp_s - self._now.stamp_s > _BREAK_S:
+            self._resumed_s = stamp_s
         self._is_blind = turn_px is None
         if turn_px is None:
             turn_px = self._turn_px_s * min(stamp_s - self._now.stamp_s, _TURN_MEMORY_S)
@@ -160,7 +163,7 @@ class RingTracker:
 
     def _match(self, found: Detections, threshold: float) -> list[Match]:
         last_s, stamp_s = self._detected_s, self._now.stamp_s
-        if stamp_s > self._interrupted_s >= last_s:
+        if last_s < self._resumed_s <= stamp_s:
             last_s = stamp_s
         self._detected_s = stamp_s
         assignment = self.association.assign(self.tracks, self._motion, found, threshold)

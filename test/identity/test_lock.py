@@ -61,14 +61,15 @@ def test_the_nearest_person_stays_the_same_person():
     assert columns(stage.play([TARGET, Block(700, "red", 180)], 2)) == [700]
 
 
-def test_the_lock_holds_when_only_legs_show(stage):
+@pytest.mark.parametrize("frames_to_double", [10, 4])
+def test_the_lock_holds_when_only_legs_show(stage, frames_to_double):
     def close(image):
         """Enlarge the picture about the knees, until the coat is out of it."""
-        zoom = min(1 + len(stage.answers) / 10, 4.0)
+        zoom = min(1 + len(stage.answers) / frames_to_double, 4.0)
         warp = np.array([[zoom, 0, 320 * (1 - zoom)], [0, zoom, 135 - 135 * zoom]])
         return cv2.warpAffine(image, warp, (1000, 200), flags=cv2.INTER_NEAREST)
 
-    stage.play([TARGET], 8, light=close)
+    stage.play([TARGET], 5, light=close)
     assert all(ids(answer) == [1] for answer in stage.answers)
     assert stage.answers[-1].referred[0].box[1] < 1
 

@@ -92,7 +92,7 @@ class SmolVlm:
         [hidden] = self._reader(
             inputs[None], places[None], torch.where(sees, 0.0, -1e4)[None, None]
         )
-        return hidden[0, lengths.cumsum(0)[1:] - 1] @ self._yes_over_no
+        return torch.mv(hidden[0, lengths.cumsum(0)[1:] - 1], self._yes_over_no)
 
     def _encode(self, image: Image) -> Tensor:
         """Encode a crop, or recall it: a new sentence is asked about the same ones."""
