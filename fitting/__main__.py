@@ -6,6 +6,7 @@ It also writes, for each scene, the weights fitted without it, on which that sce
 import argparse
 import tempfile
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from fitting.examples import Example, Footage
@@ -30,20 +31,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m fitting", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds referring/")
     parser.add_argument(
-        "--frames", type=int, help="use so many of each scene, and keep the weights for identity"
+        "--frames", type=int, default=200, help="of each scene, for the LVLM (default: 200)"
     )
     add_settings_options(parser)
     arguments = parser.parse_args()
     settings = settings_from(arguments)
     perception, judge = Perception(settings), Judge(settings)
-    scenes = _footage(arguments.data, perception, arguments.frames)
+    scenes = _footage(arguments.data, perception)
 
     unjudged, pairs = _first_pass(scenes, settings)
     with tempfile.TemporaryDirectory() as folder:
         before, draft = fit(unjudged, ENCODER_CUES), Path(folder, "weights.json")
         write_weights(draft, perception.name, judge.name, Fitted(before, before), {})
         drafted = settings.changed({"grounding.weights": str(draft)})
-        judged = [e for each in scenes for e in each.examples(each.run(drafted, judge))]
+        runs = [islice(each.run(drafted, judge), arguments.frames) for each in scenes]
+        judged = [e for each, run in zip(scenes, runs, strict=True) for e in each.examples(run)]
 
     for left_out in (None, *dict.fromkeys(example.scene for example in unjudged)):
         first, second, same = (
@@ -51,22 +53,18 @@ def main() -> None:
             for examples in (unjudged, judged, pairs)
         )
         path = weights_without(left_out) if left_out else WEIGHTS
-        identity = {} if arguments.frames else _same_person(same, perception.name)
+        identity = _same_person(same, perception.name)
+        if settings.appearance.model != Settings().appearance.model:
+            del identity[COLOURS_ALONE]
         write_weights(path, perception.name, judge.name, _scorer(first, second), identity)
         print(f"Wrote {path}")
 
 
-def _footage(data: Path, perception: Perception, most_frames: int | None) -> list[Footage]:
+def _footage(data: Path, perception: Perception) -> list[Footage]:
     sentences = read_sentences(data)
     everyone = {one.scene: one for one in read_annotations(data / "referring/everyone")}
     return [
-        Footage(
-            scene,
-            [s for s in sentences if s.scene == name],
-            everyone.get(name),
-            perception,
-            most_frames,
-        )
+        Footage(scene, [s for s in sentences if s.scene == name], everyone.get(name), perception)
         for name, scene in open_scenes(data / "referring/scenes", sentences).items()
     ]
 

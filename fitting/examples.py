@@ -1,7 +1,6 @@
 """What the scorers are given on labelled footage, taken from the real engine as it runs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from fitting.labels import are_labelled, are_meant
@@ -58,18 +57,17 @@ class Footage:
         sentences: Sequence[Annotation],
         everyone: Annotation | None,
         perception: Callable[[Any], Any],
-        most_frames: int | None,
     ) -> None:
         self.perception = Recorder(perception)
         self.everyone = everyone
-        self._scene, self._sentences, self._most_frames = scene, sentences, most_frames
+        self._scene, self._sentences = scene, sentences
 
     def run(self, settings: Settings, judge: Callable[[Any], Any] | None) -> Iterator[Engine]:
         """Track the sentences, and give the engine after each frame."""
         self.perception.rewind()
         engine = Engine(settings, self.perception, Recorder(judge))
         engine.ask({key: one.description for key, one in enumerate(self._sentences)})
-        for frame in islice(self._scene.frames("LVLM" if judge else "tracking"), self._most_frames):
+        for frame in self._scene.frames("LVLM" if judge else "tracking"):
             engine.step(frame)
             yield engine
 

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from ormot_ros.frame import Floats
 from ormot_ros.language.query import Query
 from ormot_ros.scoring.cues import VERDICT, Cues, TextVectors, encoder_cues
@@ -13,8 +15,8 @@ from ormot_ros.scoring.observation import Measurement, Observation, pool
 from ormot_ros.scoring.scorers import HOPELESS, Scorer
 
 _MOST_VERDICTS = 8
-_WANTED_VERDICTS = 2
-_MUCH_BETTER = 1.8
+_UNSURE_LOG_ODDS = 1.5
+_MUCH_BETTER = 2.0
 _REVIEW_S = 0.5
 
 
@@ -82,28 +84,29 @@ class Evidence:
             if cues:
                 self.cues[look] = cues if verdict is None else {**cues, VERDICT: verdict[column]}
             hope = max(hope, prior)
-        self.wanted = None
-        if hope >= HOPELESS:
-            self._choose([each.observation for each in trusted], hope, stamp_s, colour, context)
-
-    def _choose(
-        self,
-        judged: list[Observation],
-        hope: float,
-        stamp_s: float,
-        colour: Floats | None,
-        context: Context,
-    ) -> None:
-        """Want a second opinion, a much better view, or a new one before the last runs out."""
-        recent = [each for each in judged if stamp_s - each.stamp_s <= context.trust_s / 2]
-        is_enough = len(judged) >= _WANTED_VERDICTS and recent
-        bar = _MUCH_BETTER * max(each.clarity(colour) for each in recent) if is_enough else 0
-        views = [
-            view
-            for view in self._memory.views
-            if view.observation not in judged
-            and view.observation.clarity(colour) > bar
-            and stamp_s - view.observation.stamp_s <= context.trust_s / 2
-        ]
-        self.wanted = max(views, key=lambda v: v.observation.worth(colour, stamp_s), default=None)
+        recent = [each for each in trusted if _is_recent(each.observation, stamp_s, context)]
+        self.wanted = (
+            self._next_view(recent, stamp_s, colour, context) if hope >= HOPELESS else None
+        )
         self.urgency = hope / (1 + 2 * len(recent))
+
+    def _next_view(
+        self, recent: list[Measurement], stamp_s: float, colour: Floats | None, context: Context
+    ) -> View | None:
+        """Want a first verdict, a second if that was unsure, or one on a much better view."""
+        is_unsure = len(recent) == 1 and np.abs(recent[0].values).min() < _UNSURE_LOG_ODDS
+        best = max((each.observation.clarity(colour) for each in recent), default=0)
+        judged = [each.observation for each in self._verdicts]
+        clarities = {
+            view: view.observation.clarity(colour)
+            for view in self._memory.views
+            if view.observation not in judged and _is_recent(view.observation, stamp_s, context)
+        }
+        view = max(clarities, key=clarities.__getitem__, default=None)
+        bar = best * (1 / _MUCH_BETTER if is_unsure else _MUCH_BETTER)
+        return view if view and clarities[view] > bar else None
+
+
+def _is_recent(observation: Observation, stamp_s: float, context: Context) -> bool:
+    """Tell whether a verdict on it needs no renewal yet."""
+    return stamp_s - observation.stamp_s <= context.trust_s / 2

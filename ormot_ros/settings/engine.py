@@ -148,7 +148,7 @@ class GroundingSettings:
         read_only=True,
     )
     rate_hz: float = setting(
-        2.0,
+        3.0,
         "Most LVLM calls a second. Raising it finds people sooner.",
         within=(0.01, 100),
         live=True,
@@ -159,7 +159,9 @@ class GroundingSettings:
         within=(0.01, 0.99),
         live=True,
     )
-    views: int = setting(2, "Most crops that one call verifies.", within=(1, 64), live=True)
+    views: int = setting(
+        1, "Most crops that one call verifies for a sentence.", within=(1, 64), live=True
+    )
     trust_s: float = setting(
         30.0,
         "How long the LVLM's word on someone holds. It is renewed after half of that.",

@@ -1,8 +1,8 @@
-"""SmolVLM on a CPU, several times faster than through its processor.
+"""SmolVLM as a verifier, without its processor, its vocabulary or its decoding.
 
-A crop is encoded at half the model's resolution, and its features are then spread over the full
-grid: a quarter of the work, where a smaller grid would leave the model blind. All questions about
-a crop share one pass, in which each sees the picture and itself alone.
+All questions about a crop share one pass, in which each sees the picture and itself alone. The 256M
+model is the fast choice: it encodes a crop at half its resolution, for a quarter of the work, and
+spreads the features over the full grid. That loses hats, bags and patterns, so the 500M does not.
 """
 
 import hashlib
@@ -28,8 +28,8 @@ from ormot_ros.models.recipe import Recipe
 from ormot_ros.models.runtime import Runtime
 from ormot_ros.models.tables import rows_of
 
-_NAMES = {576: "smolvlm-256m", 960: "smolvlm-500m"}
-_SIDE_PX = 256
+_MODELS = {576: ("smolvlm-256m", 256), 960: ("smolvlm-500m", 512)}
+"""By the text model's width: the name, and the side in pixels at which it sees a crop."""
 _CROP_TOKENS = 64
 _REMEMBERED_CROPS = 96
 _BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
@@ -44,14 +44,14 @@ def smolvlm_width(folder: Path) -> int | None:
         kind, width = config["model_type"], config["text_config"]["hidden_size"]
     except (OSError, ValueError, KeyError):
         return None
-    return width if kind == "idefics3" and width in _NAMES else None
+    return width if kind == "idefics3" and width in _MODELS else None
 
 
 class SmolVlm:
     """Answers Yes or No, and nothing else."""
 
     def __init__(self, folder: Path, width: int, runtime: Runtime) -> None:
-        self.name = _NAMES[width]
+        self.name, self._side_px = _MODELS[width]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._before, self._after, self._turn = map(self._tokens, (_BEFORE, _AFTER, _TURN))
         self._tokenizer.encode_special_tokens = True  # From here on, all text is only text.
@@ -64,9 +64,13 @@ class SmolVlm:
         self._slots: OrderedDict[bytes, int] = OrderedDict()
 
         load = cache(lambda: _load(folder))
-        shape = (1, 3, _SIDE_PX, _SIDE_PX)
+        shape = (1, 3, self._side_px, self._side_px)
         eye = Recipe(
-            "LVLM image encoder", folder, lambda: _Eye(load()), [torch.zeros(shape)], [shape]
+            f"LVLM image encoder {self._side_px}",
+            folder,
+            lambda: _Eye(load(), self._side_px),
+            [torch.zeros(shape)],
+            [shape],
         )
         example = [torch.zeros(1, 8, width), torch.arange(8)[None], torch.zeros(1, 1, 8, 8)]
         shapes = [(1, -1, width), (1, -1), (1, 1, -1, -1)]
@@ -98,7 +102,7 @@ class SmolVlm:
         """Encode a crop, or recall it: a new sentence is asked about the same ones."""
         key = hashlib.sha256(image.tobytes()).digest()
         if key not in self._slots:
-            square = cv2.resize(image, (_SIDE_PX, _SIDE_PX), interpolation=cv2.INTER_CUBIC)
+            square = cv2.resize(image, (self._side_px,) * 2, interpolation=cv2.INTER_CUBIC)
             pixels = torch.from_numpy(square).permute(2, 0, 1).flip(0)[None] / 127.5 - 1
             [[features]] = self._eye(pixels)
             is_full = len(self._slots) == len(self._features)
@@ -118,11 +122,11 @@ def _load(folder: Path) -> Any:
 
 
 class _Eye(torch.nn.Module):
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, side_px: int) -> None:
         super().__init__()
         self.tower, self.connector = model.vision_model, model.connector
         self.full = self.tower.embeddings.num_patches_per_side
-        self.side = _SIDE_PX // self.tower.embeddings.patch_size
+        self.side = side_px // self.tower.embeddings.patch_size
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         embeddings, step = self.tower.embeddings, self.full // self.side
