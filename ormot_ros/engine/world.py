@@ -166,9 +166,8 @@ class World:
         row, rows = match.row, (found.colours, found.features)
         colour, feature = (None if v is None or not v[row].any() else v[row].copy() for v in rows)
         box = found.boxes[row]
-        seen = Observation(
-            stamp_s, quality(self.ring, box, found.scores[row], match.hidden), colour
-        )
+        clarity = quality(self.ring, box, found.scores[row], match.hidden)
+        seen = Observation(stamp_s, clarity, colour)
         return Sample(seen, feature, match.hidden, is_headless(self.ring, box))
 
     def _remember(self, match: Match, sample: Sample, box: Floats, seen: Frame) -> None:

@@ -134,10 +134,8 @@ class Registry:
             for key, cues in lineup.cues(appearance, spans_s, without=identity.id).items()
             if _stands_out(cues) and self._could_be(key, spans_s)
         }
-        elapsed_s, identity.compared_s = (
-            min(self._now_s - identity.compared_s, _RETRY_S),
-            self._now_s,
-        )
+        elapsed_s = min(self._now_s - identity.compared_s, _RETRY_S)
+        identity.compared_s = self._now_s
         identity.support_s = {
             key: max(identity.support_s.get(key, 0) + value * elapsed_s, 0)
             for key, value in log_odds.items()
