@@ -43,7 +43,7 @@ lint: install
 	$(BIN)/mypy
 
 $(INSTALLED): pyproject.toml setup.py CMakeLists.txt \
-		$(wildcard requirements/*.txt action/* msg/* srv/* resource/*.* resource/vision_msgs/msg/*)
+		$(wildcard requirements/*.txt action/* msg/* srv/* resource/*.* resource/stand_ins/*/*)
 	$(PYTHON) requirements/install.py
 	@rm -f .venv/installed-*
 	@touch $@

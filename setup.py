@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 from setuptools import Command, Distribution, setup
 
 ROOT = Path(__file__).resolve().parent
+STAND_INS = ROOT / "resource/stand_ins"
 SITE_PACKAGES = "lib/python{}.{}/site-packages".format(*sys.version_info)
 
 
@@ -53,8 +54,8 @@ class InstallInterfaces(Command):
             prefix = Path(scratch) / "prefix"
             if SOURCED or USE_WHEELS:
                 build_with_cmake(ROOT, prefix)
-                if not any(supplies_vision_msgs(ros) for ros in SOURCED):
-                    build_with_cmake(ROOT / "resource/vision_msgs", prefix)
+                for messages in filter(is_lacking, filter(Path.is_dir, STAND_INS.iterdir())):
+                    build_with_cmake(stand_in(messages, Path(scratch)), prefix)
                 move_generated_modules(prefix, Path(install.install_lib))
             else:
                 self.warn("no ROS 2 is sourced, so only the offline commands will work")
@@ -62,9 +63,19 @@ class InstallInterfaces(Command):
             shutil.copytree(prefix, install.install_data, dirs_exist_ok=True)
 
 
-def supplies_vision_msgs(prefix: Path) -> bool:
-    """Tell whether a ROS install has the real package."""
-    return (prefix / "share/vision_msgs/package.xml").is_file()
+def is_lacking(messages: Path) -> bool:
+    """Tell whether ROS lacks the real package for which a folder of messages stands in."""
+    return not any((ros / "share" / messages.name / "package.xml").is_file() for ros in SOURCED)
+
+
+def stand_in(messages: Path, scratch: Path) -> Path:
+    """Make an ament package of a folder of messages."""
+    source = scratch / "source" / messages.name
+    shutil.copytree(messages, source / "msg")
+    shutil.copy(ROOT / "resource/interfaces.cmake", source)
+    for template in STAND_INS.glob("*.in"):
+        (source / template.stem).write_text(template.read_text().replace("@NAME@", messages.name))
+    return source
 
 
 def build_with_cmake(source: Path, prefix: Path) -> None:
@@ -105,7 +116,7 @@ def move_generated_modules(prefix: Path, destination: Path) -> None:
         "*/action/*.py",
         "*/msg/*.py",
         "*/srv/*.py",
-        "vision_msgs/__init__.py",
+        "*_msgs/__init__.py",
     ):
         for file in modules.glob(pattern):
             target = destination / file.relative_to(modules)

@@ -47,6 +47,8 @@ def pictures(folder: Path, large: bool) -> Timings:
     answers = (Answer("people in a dark coat", 0, State.TRACKING, people[::3], beliefs),)
     encoded, width = Encoded("jpeg", jpeg(image)), Settings().node.debug_width
 
+    result = Result(0, 0.0, people, answers)
+
     def write(video_rate_hz: float | None) -> None:
         with RunFolder(folder, video_rate_hz=video_rate_hz) as outputs:
             for index in range(10):
@@ -54,7 +56,7 @@ def pictures(folder: Path, large: bool) -> Timings:
 
     for name, time_s in {
         "decoding a JPEG": seconds(lambda: decode(encoded), 5),
-        "the debug image": seconds(lambda: jpeg(draw(image, people, answers, max_width=width)), 5),
+        "the debug image": seconds(lambda: jpeg(draw(image, result, max_width=width)), 5),
         "writing tracks": seconds(lambda: write(None)) / 10,
         "writing tracks and video": seconds(lambda: write(RATE_HZ)) / 10,
     }.items():

@@ -82,7 +82,7 @@ class NodeProcess:
     def __init__(self, namespace: str, parameters: Mapping[str, object] | None = None) -> None:
         self._folder = tempfile.TemporaryDirectory()
         file, self._log = (Path(self._folder.name, name) for name in ("node.yaml", "node.log"))
-        values = {"profile": "cpu", **(parameters or {})}
+        values = {"profile": "cpu", "node.frozen_s": 0.0, **(parameters or {})}
         file.write_text(yaml.safe_dump({"/**": {"ros__parameters": values}}))
         command = [sys.executable, "-m", "ormot_ros", "node", "--ros-args"]
         with self._log.open("wb") as log:
@@ -155,6 +155,7 @@ class Camera:
 
     def __init__(self, node: Node, topic: str, message_type: type, *, reliable: bool) -> None:
         policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+        self.frame_id = "camera"
         self._node = node
         self.publisher = node.create_publisher(
             message_type, topic, QoSProfile(depth=5, reliability=policy)
@@ -173,8 +174,11 @@ class Camera:
     def send(self, message: Any, nanoseconds: int | None = None) -> int:
         """Publish one frame, and give its stamp."""
         stamp = time.time_ns() if nanoseconds is None else nanoseconds
-        message.header.stamp = Time(nanoseconds=stamp).to_msg()
-        message.header.frame_id = "camera"
+        if hasattr(message, "header"):
+            message.header.stamp = Time(nanoseconds=stamp).to_msg()
+            message.header.frame_id = self.frame_id
+        else:
+            message.timestamp, message.frame_id = Time(nanoseconds=stamp).to_msg(), self.frame_id
         self.publisher.publish(message)
         return stamp
 

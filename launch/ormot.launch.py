@@ -15,6 +15,9 @@ from ormot_ros.ros.launching import end_launch, is_on
 ARGUMENTS = {
     "image": "The panorama's topic, without /compressed.",
     "odom": "The robot's odometry topic.",
+    "points": "A lidar's PointCloud2 topic.",
+    "scan": "A lidar's LaserScan topic.",
+    "tf": "The topic of TF, where it is not /tf. Its static one is taken to end in _static.",
     "description": "Whom to track.",
     "max_referred": "Most people to publish. 1 locks on one person.",
     "profile": "auto, cpu, gpu, paper or a parameter file.",
@@ -55,6 +58,8 @@ def _nodes(context: LaunchContext) -> list[Action]:
         for name in ("description", "profile")
         if name in given
     }
+    inputs = [(name, given[name]) for name in ("image", "odom", "points", "scan") if name in given]
+    tf = [(f"/tf{end}", given["tf"] + end) for end in ("", "_static") if "tf" in given]
     nodes = [
         Node(
             package="ormot_ros",
@@ -62,7 +67,7 @@ def _nodes(context: LaunchContext) -> list[Action]:
             arguments=["node"],
             name="ormot",
             namespace=namespace,
-            remappings=[(name, given[name]) for name in ("image", "odom") if name in given],
+            remappings=inputs + tf,
             parameters=[*files, *filter(None, [texts | clock | most])],
             output="screen",
             on_exit=end_launch,
@@ -75,6 +80,7 @@ def _nodes(context: LaunchContext) -> list[Action]:
                 executable="rviz2",
                 arguments=["-d", str(config / "ormot.rviz")],
                 namespace=namespace,
+                remappings=tf,
                 parameters=[clock] if clock else [],
             )
         )

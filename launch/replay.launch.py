@@ -15,7 +15,10 @@ OPTIONS = {
     "rate": "Frames a second, for a folder of images.",
     "speed": "2 plays twice as fast.",
 }
-ON_REPLAY = {"image": "/replay/image", "odom": "/replay/odom", "use_sim_time": "true"}
+ON_REPLAY = {
+    **{name: f"/replay/{name}" for name in ("image", "odom", "points", "scan", "tf")},
+    "use_sim_time": "true",
+}
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -8,7 +8,7 @@ string NO_MATCH="no match"    # Everyone in view was judged, and nobody matches.
 string LOST="lost"            # The locked person is not seen.
 string STALE="stale"          # Frames or evidence are too old to trust.
 
-std_msgs/Header header  # The image's stamp, in camera.frame_id.
+std_msgs/Header header  # The image's stamp, in a frame at the camera with x forward and z up.
 string state
 string description      # The sentence in force.
 uint32 revision         # Rises with each new sentence.

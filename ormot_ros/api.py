@@ -1,5 +1,6 @@
 """The Python API. It imports what is heavy only when a tracker is made."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,9 @@ from ormot_ros.result import Result
 from ormot_ros.settings import Settings
 
 if TYPE_CHECKING:
-    from ormot_ros.frame import Image
+    from ormot_ros.frame import Frame, Image, Points
+
+_log = logging.getLogger(__name__)
 
 
 class Tracker:
@@ -21,6 +24,7 @@ class Tracker:
 
     _index: int
     _stamp_s: float | None
+    _warned: set[str]
 
     def __init__(
         self,
@@ -60,20 +64,32 @@ class Tracker:
         stamp_s: float,
         *,
         pose: Sequence[float] | None = None,
+        points: "Points | None" = None,
         index: int | None = None,
     ) -> Result:
-        """Answer one frame: a BGR array, its time, and the robot's x, y and yaw if they are known.
+        """Answer one frame: a BGR array, its time, and the camera's x, y and yaw if they are known.
 
+        `points` are a lidar's, one row each, in metres from the camera: x forward, y left, z up.
         Frames may be left out, since all motion goes by the stamps. `index` is the number that the
         result carries, by default the one after the last.
         """
         from ormot_ros.frame import Frame
 
-        frame = Frame.checked(self._index if index is None else index, stamp_s, image, pose)
+        index = self._index if index is None else index
+        return self.step(Frame.checked(index, stamp_s, image, pose, points))
+
+    def step(self, frame: "Frame") -> Result:
+        """Answer a frame of a recording, with all that its other sensors gave."""
         if frame.stamp_s == self._stamp_s:
-            raise OrmotError(f"stamp_s is {stamp_s:g} again; give each frame its time in seconds")
+            raise OrmotError(
+                f"stamp_s is {frame.stamp_s:g} again; give each frame its time in seconds"
+            )
         result = self._engine.step(frame)
         self._index, self._stamp_s = frame.index + 1, frame.stamp_s
+        for warning in result.setup.warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                _log.warning("Frame %d: %s", frame.index, warning)
         return result
 
     def reset(self, description: str | Follow | Sequence[str | Follow]) -> None:
@@ -83,4 +99,4 @@ class Tracker:
         engine = self._models.start()
         engine.ask(numbered(description))
         self._engine, self._index = engine, 0
-        self._stamp_s = None
+        self._stamp_s, self._warned = None, set()

@@ -1,8 +1,12 @@
 """What comes out of the engine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import TypeAlias, cast
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from ormot_ros.frame import Image
 
 Box: TypeAlias = tuple[float, float, float, float]
 """x1, y1, x2, y2 in pixels, with 0 <= x1 < width. Across the seam, x2 > width."""
@@ -24,8 +28,9 @@ class State(str, Enum):
 class Location:
     """Where someone is, seen from the camera: x forward, y left, bearings anticlockwise.
 
-    Metres need the camera's height, and are None without it. The velocity is the person's own
-    over the ground, along the camera's axes, and None while it is unknown.
+    Metres need the camera's height or a lidar, and are None without. The velocity is the person's
+    own over the ground, along the camera's axes, and None while it is unknown. `position_m` is x
+    and y in the fixed frame. The bearing is NaN while the projection is unknown.
     """
 
     bearing_rad: float
@@ -34,6 +39,7 @@ class Location:
     range_sigma_m: float | None = None
     height_m: float | None = None
     velocity_m_s: tuple[float, float] | None = None
+    position_m: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,7 @@ class Answer:
 
     `referred` is sorted best first, and `beliefs` holds a probability for every person's id.
     `conditions` says why: for each id, each condition's score by its reading, or None if unjudged.
+    An answer that `is_locked` holds one person, seen or not.
     """
 
     description: str
@@ -59,6 +66,22 @@ class Answer:
     referred: tuple[Person, ...]
     beliefs: dict[int, float]
     conditions: dict[int, dict[str, float | None]] = field(default_factory=dict)
+    is_locked: bool = False
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the camera was taken to be, and what is amiss with the sensors.
+
+    For a dual fisheye, boxes are in the pixels of the `unwrapped` panorama.
+    """
+
+    projection: str = "cylindrical"
+    wraps: bool = True
+    height_m: float | None = None
+    fixed_frame: str = ""
+    warnings: tuple[str, ...] = ()
+    unwrapped: "Image | None" = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -69,6 +92,7 @@ class Result:
     stamp_s: float
     people: tuple[Person, ...]
     answers: tuple[Answer, ...]
+    setup: Setup = Setup()
 
     @property
     def referred(self) -> tuple[Person, ...]:
@@ -90,15 +114,11 @@ class Result:
         """How far the search for the first sentence has come."""
         return self.answers[0].state
 
-    def enlarged(self, factor: int) -> "Result":
-        """Give the same result for a picture that is some times as wide and high."""
-        if factor == 1:
-            return self
+    def with_boxes(self, change: Callable[[Box], Box]) -> "Result":
+        """Give the same result in another picture's pixels."""
 
-        def grown(people: tuple[Person, ...]) -> tuple[Person, ...]:
-            return tuple(
-                replace(one, box=cast(Box, tuple(factor * x for x in one.box))) for one in people
-            )
+        def moved(people: tuple[Person, ...]) -> tuple[Person, ...]:
+            return tuple(replace(one, box=change(one.box)) for one in people)
 
-        answers = tuple(replace(one, referred=grown(one.referred)) for one in self.answers)
-        return replace(self, people=grown(self.people), answers=answers)
+        answers = tuple(replace(one, referred=moved(one.referred)) for one in self.answers)
+        return replace(self, people=moved(self.people), answers=answers)

@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise OrmotError(f"{labels.path} has no person {min(unknown)}")
     scene = open_scenes(arguments.scenes, [labels], arguments.topic, arguments.rate)[labels.scene]
     settings = settings_from(arguments)
-    ring = scene.ring(settings.camera.wraps)
+    ring = scene.ring(scene.wraps(settings.camera))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     review = Review(arguments.out, labels)
     # The model keeps the better half of the keyframes.

@@ -49,6 +49,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--odom-topic", metavar="TOPIC", help="a bag's odometry topic (default: the busiest)"
     )
     parser.add_argument(
+        "--lidar-topic",
+        action="append",
+        metavar="TOPIC",
+        help="a bag's lidar topic, which may be repeated; '' is none (default: all)",
+    )
+    parser.add_argument(
         "--rate", type=float, metavar="HZ", help="a folder's frame numbers a second (default: 15)"
     )
     parser.add_argument("--max-frames", type=int, metavar="N", help="stop after so many frames")
@@ -68,7 +74,11 @@ def run(arguments: argparse.Namespace) -> None:
         raise OrmotError(f"--max-frames must be at least 1, not {limit}")
     wanted = _distinct(arguments.wanted or ())
     source = open_source(
-        arguments.input, arguments.topic, arguments.rate, odometry_topic=arguments.odom_topic
+        arguments.input,
+        arguments.topic,
+        arguments.rate,
+        odometry_topic=arguments.odom_topic,
+        lidar_topics=arguments.lidar_topic,
     )
     settings = settings_from(arguments)
     tracker = Tracker(list(wanted.values()), settings=settings)
@@ -83,17 +93,19 @@ def run(arguments: argparse.Namespace) -> None:
         RunFolder(
             arguments.out,
             video_rate_hz=video_rate_hz,
-            wraps=settings.camera.wraps,
             everyone=arguments.everyone,
         ) as outputs,
         # The delay keeps the bar off the screen until there is a frame to count.
         tqdm_logging_redirect(
-            islice(source.frames(), limit), total=total, unit="frame", mininterval=1, delay=1
+            islice(source.frames(settings.camera), limit),
+            total=total,
+            unit="frame",
+            mininterval=1,
+            delay=1,
         ) as frames,
     ):
         for frame in frames:
-            result = tracker.update(frame.image, frame.stamp_s, pose=frame.pose, index=frame.index)
-            outputs.write(frame.image, result)
+            outputs.write(frame.image, tracker.step(frame))
 
     for description, tally in outputs.tallies.items():
         found = f"{len(tally.ids)} track(s), in {tally.frames} frame(s)" if tally.ids else "nobody"

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Mapping
 from functools import partial
 
 from ormot_ros.engine.jobs import Request, Runner, together
+from ormot_ros.engine.optics import Optics
 from ormot_ros.engine.search import Search
 from ormot_ros.engine.task import Task, Wanted
 from ormot_ros.engine.world import World
 from ormot_ros.frame import Frame
 from ormot_ros.identity.registry import Registry
-from ormot_ros.io.limits import check_size
 from ormot_ros.result import Result
 from ormot_ros.scoring.scorers import Scorers
 from ormot_ros.settings import Settings
@@ -34,10 +34,12 @@ class Engine:
         self._scorers = Scorers(settings.grounding.weights)
         self._registry = Registry(settings.identity, self._scorers)
         self._meter = LightMeter()
+        self._optics = Optics(settings.camera)
         self._crops_next = False
 
     def step(self, frame: Frame) -> Result:
         """Answer a frame, with one answer for each task in the order of their keys."""
+        frame = self._optics.upright(frame)
         world = self._world_of(frame)
         world.predict(frame)
         self._detect(world)
@@ -45,7 +47,8 @@ class Engine:
         self._judge(world)
         answers = tuple(task.answer(world, people) for task in self.tasks.values())
         self._registry.held = {key for task in self.tasks.values() for key in task.held_ids}
-        return Result(frame.index, frame.stamp_s, people, answers)
+        result = Result(frame.index, frame.stamp_s, people, answers, world.setup())
+        return result.with_boxes(self._optics.convert) if self._optics.turns_boxes else result
 
     def dispatch(self) -> None:
         """Give work to models that have come free since the last frame."""
@@ -78,9 +81,8 @@ class Engine:
             self.world.interrupt()
 
     def _world_of(self, frame: Frame) -> World:
-        check_size(frame.image.shape[1], frame.image.shape[0])
         if not (self.world and self.world.continues_with(frame)):
-            self.world = World(self._settings, frame, self._registry, self._meter)
+            self.world = World(self._settings, frame, self._registry, self._meter, self._optics)
         return self.world
 
     def _searches(self) -> list[Search]:

@@ -75,6 +75,7 @@ class GroundJob:
     image: Image
     boxes: Floats
     phrases: tuple[str, ...]
+    wraps: bool = True
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ class Judge:
     """Does the jobs of several sentences at once, so that they share the work on a crop."""
 
     def __init__(self, settings: Settings) -> None:
-        self._wraps = settings.camera.wraps
         if small := load_small_lvlm(settings):
             self._verifier, self._question = small, "Is this {}?"
         else:
@@ -58,7 +57,7 @@ class Judge:
 
     def _ground(self, job: GroundJob, phrase: str) -> Floats:
         """Let boxes only nominate, because a grounder draws one even when nobody fits."""
-        ring = Ring.of(job.image, wraps=self._wraps)
+        ring = Ring.of(job.image, wraps=job.wraps)
         plan = tiles.plan(ring, aspect=_TILE_ASPECT, overlap=_TILE_OVERLAP)
         drawn = self._lvlm.ground([tile.cut(ring, job.image) for tile in plan], phrase)
         boxes, _ = tiles.stitch(ring, plan, [(each, np.ones(len(each))) for each in drawn])

@@ -61,7 +61,7 @@ class Perception:
         return self._encoder.regions(pixels, as_boxes([0, 0, ring.width, ring.height]))
 
     def _detect(self, job: DetectionJob) -> Detections:
-        ring = Ring.of(job.image, wraps=self._settings.camera.wraps)
+        ring = Ring.of(job.image, wraps=job.settings.camera.wraps)
         pixels = Pixels(job.image, ring, self._runtime.device)
         if self._detector:
             detector = job.settings.detector

@@ -172,4 +172,4 @@ class Search:
             for each, observation, row in zip(candidates, seen, self._heard(verdicts), strict=True):
                 each.evidence.add(observation, row)
 
-        return Request(GroundJob(now.image, boxes, self.query.looks), accept)
+        return Request(GroundJob(now.image, boxes, self.query.looks, world.ring.wraps), accept)

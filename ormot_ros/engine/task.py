@@ -1,6 +1,7 @@
 """One request's answer on each frame: everyone who fits it, or the one person that it locks on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 from ormot_ros.engine.choice import choose
@@ -70,9 +71,8 @@ class Task:
             self.last_id = None if self._chosen[1:] else self._chosen[0]
         by_id = {person.id: person for person in people}
         referred = tuple(by_id[key] for key in self._chosen)
-        return Answer(
-            self.description, 0, self._state(world, beliefs), referred, beliefs, conditions
-        )
+        state, is_locked = self._state(world, beliefs), lock.id is not None
+        return Answer(self.description, 0, state, referred, beliefs, conditions, is_locked)
 
     def _continued(self, query: Query, earlier: "Task | None") -> Query:
         if not (earlier and (person := earlier._lock.id or earlier.last_id)):
@@ -110,7 +110,10 @@ class Task:
         elif not self._place:
             self._lock.choose(world.visible, beliefs, bar, frame.stamp_s)
         elif frame.index >= self._place.frame and world.has_begun():
-            self._lock.point(world.visible, self._place, world.ring, frame.stamp_s)
+            box = None if self._place.box is None else world.optics.convert(self._place.box)
+            self._lock.point(
+                world.visible, replace(self._place, box=box), world.ring, frame.stamp_s
+            )
 
     def _state(self, world: World, beliefs: dict[int, float]) -> State:
         lock = self._lock

@@ -8,16 +8,16 @@ import cv2
 import numpy as np
 
 from ormot_ros.engine.jobs import DetectionJob
+from ormot_ros.engine.locator import Locator
+from ormot_ros.engine.optics import Optics
 from ormot_ros.engine.throttle import Throttle
-from ormot_ros.frame import Floats, Frame, Image, Pose
-from ormot_ros.geometry.camera import Camera, wrapped
-from ormot_ros.geometry.egomotion import EgoMotion
+from ormot_ros.frame import Floats, Frame, Image
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
 from ormot_ros.identity.gallery import Sample
 from ormot_ros.identity.identity import Identity
 from ormot_ros.identity.registry import Registry
-from ormot_ros.result import Box, Person
+from ormot_ros.result import Person, Setup
 from ormot_ros.scoring.memory import Memory, is_headless, quality
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings import Settings
@@ -28,6 +28,7 @@ from ormot_ros.tracking.tracker import Match, RingTracker
 
 _LONGEST_GAP_S = 10.0
 _FEATURES_TO_KNOW = 3
+_MASKED_SHARE = 0.6
 _GLIMPSE_S = 0.35
 # A grey picture says little of a sentence beside any in colour.
 _GREY_WORTH = 0.02
@@ -53,34 +54,44 @@ class World:
     """The people in an unbroken run of frames of one size."""
 
     def __init__(
-        self, settings: Settings, frame: Frame, registry: Registry, meter: LightMeter
+        self,
+        settings: Settings,
+        frame: Frame,
+        registry: Registry,
+        meter: LightMeter,
+        optics: Optics,
     ) -> None:
         registry.restart()
-        self.registry, self._meter = registry, meter
-        self.ring = Ring.of(frame.image, wraps=settings.camera.wraps)
+        self.registry, self._meter, self.optics = registry, meter, optics
+        self.settings = replace(settings, camera=optics.camera)
+        self.ring = Ring.of(frame.image, wraps=optics.camera.wraps)
+        self.locator = Locator(optics.camera, self.ring)
         self.visible: list[Identity] = []
         self._started_s = frame.stamp_s
         self._detected_s: float | None = None
         pixels = self.ring.width * self.ring.height
         self.now = Snapshot(frame, min(1, math.sqrt(settings.detector.megapixels * 1e6 / pixels)))
-        self.settings = settings
         self._tracker = RingTracker(settings.tracking, self.ring, registry.ids)
-        self._camera = Camera(settings.camera, self.ring)
-        self._ego = EgoMotion(self._camera)
-        self._pose = Pose(0.0, 0.0, 0.0)
+        shares = as_boxes(optics.camera.masked_boxes()) * ((self.ring.width, self.ring.height) * 2)
+        self._mask = as_boxes([optics.convert(tuple(box)) for box in shares])
+        self._masked = as_boxes([])
         self._throttle = Throttle()
         self._held: Snapshot | None = None
         self._offered: Snapshot | None = None
 
     def configure(self, settings: Settings) -> None:
         """Take new rates and thresholds."""
-        self.settings, self._tracker.settings = settings, settings.tracking
+        self.settings = replace(settings, camera=self.settings.camera)
+        self._tracker.settings = settings.tracking
 
     def continues_with(self, frame: Frame) -> bool:
-        """Tell whether a frame follows on: not after a loop, a jump in time or a new size."""
+        """Tell whether a frame follows on: not after a loop, a jump in time or another camera."""
         last = self.now.frame
         elapsed_s = frame.stamp_s - last.stamp_s
-        return frame.image.shape == last.image.shape and 0 <= elapsed_s <= _LONGEST_GAP_S
+        is_same = (
+            frame.image.shape == last.image.shape and self.optics.camera == self.settings.camera
+        )
+        return is_same and 0 <= elapsed_s <= _LONGEST_GAP_S
 
     def has_begun(self) -> bool:
         """Tell whether the detector has answered yet."""
@@ -96,11 +107,8 @@ class World:
         self.now = Snapshot(frame, self.now.scale)
         self._meter.see(frame.image, frame.stamp_s)
         grey = Grey.of(frame.image, self.ring)
-        before = self._pose
-        self._pose = self._ego.update(frame.stamp_s, grey.pixels, self.boxes(), frame.pose)
-        radians_a_pixel = wrapped(self._camera.bearing_rad(0) - self._camera.bearing_rad(1))
-        turn_px = wrapped(self._pose.yaw_rad - before.yaw_rad) / radians_a_pixel
-        self._tracker.predict(frame.stamp_s, grey, None if self._ego.is_blind else turn_px)
+        turn_px = self.locator.move(frame, grey.pixels, np.concatenate([self.boxes(), self._mask]))
+        self._tracker.predict(frame.stamp_s, grey, turn_px)
 
     def interrupt(self) -> None:
         """Publish nobody until they have been detected in a later frame."""
@@ -116,8 +124,9 @@ class World:
         self._held = self._offered = self.now
         self._tracker.hold()
         tracks = self._tracker.visible()
-        known = as_boxes([track.box for track in tracks]) * self.now.scale
-        needs = np.array([self._need(self.registry.of(track).memory) for track in tracks])
+        known = as_boxes([*(track.box for track in tracks), *self._masked]) * self.now.scale
+        needs = np.zeros(len(known))
+        needs[: len(tracks)] = [self._need(self.registry.of(track).memory) for track in tracks]
         return DetectionJob(self.now.image, known, needs, self.settings, self._meter.light)
 
     def update(self, found: Detections) -> None:
@@ -125,7 +134,8 @@ class World:
         assert self._held
         seen = self._held.frame
         found = replace(found, boxes=found.boxes / self._held.scale)
-        tracker = self._tracker
+        is_masked = self.ring.covered(found.boxes, self._mask).sum(axis=1) > _MASKED_SHARE
+        tracker, self._masked, found = self._tracker, found.boxes[is_masked], found.only(~is_masked)
         matches = tracker.update(found, self.settings.detector.threshold)
         samples = {match: self._sample(match, found, seen.stamp_s) for match in matches}
         self.registry.update(
@@ -138,12 +148,19 @@ class World:
     def locate(self) -> tuple[Person, ...]:
         """Note who is in view in this frame, and where. Call it once a frame."""
         self.visible = [self.registry.of(track) for track in self._tracker.visible()]
-        people = []
-        for identity in self.visible:
-            box: Box = tuple(identity.track.box.tolist())
-            identity.trajectory.append(self.now.frame.stamp_s, box, self._pose)
-            people.append(Person(identity.id, box, identity.trajectory.location()))
-        return tuple(people)
+        return self.locator.locate(self.now.frame, self.visible)
+
+    def setup(self) -> Setup:
+        """Say what the camera is taken to be in this frame."""
+        camera, frame = self.settings.camera, self.now.frame
+        return Setup(
+            camera.projection,
+            camera.wraps,
+            self.locator.camera.height_m,
+            frame.mounting.fixed_frame,
+            (*filter(None, (self.optics.warning, self.locator.warning)), *frame.mounting.warnings),
+            frame.image if camera.projection == "dual_fisheye" else None,
+        )
 
     def others(self, memory: Memory) -> Floats:
         """Give the running features of the people seen lately, but for one of them."""
@@ -160,7 +177,7 @@ class World:
         return as_boxes([identity.track.box for identity in self.visible])
 
     def _identity_of(self, track: Track) -> Identity:
-        return Identity(track, Trajectory(self._camera, newcomer=self.has_begun()))
+        return Identity(track, Trajectory(self.locator.camera, newcomer=self.has_begun()))
 
     def _sample(self, match: Match, found: Detections, stamp_s: float) -> Sample:
         row, rows = match.row, (found.colours, found.features)

@@ -65,7 +65,6 @@ def _run(tracker: Tracker, scene: Scene, paths: Mapping[str, Path], task: str) -
             for path in paths.values()
         ]
         tracker.reset(list(paths))
-        for frame in scene.frames(task):
-            result = tracker.update(frame.image, frame.stamp_s, pose=frame.pose, index=frame.index)
-            for file, row in zip(files, rows(result), strict=True):
+        for frame in scene.frames(task, tracker.settings.camera):
+            for file, row in zip(files, rows(tracker.step(frame)), strict=True):
                 file.write(row.json())

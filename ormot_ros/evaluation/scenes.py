@@ -1,7 +1,7 @@
 """The footage that annotations name."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,8 +10,10 @@ from ormot_ros.errors import OrmotError
 from ormot_ros.evaluation.annotations import Annotation, Tracks
 from ormot_ros.evaluation.metrics import Score, score_annotation
 from ormot_ros.frame import Frame
+from ormot_ros.geometry.projection import projection_of
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.io.sources import Source, open_source
+from ormot_ros.settings.camera import CameraSettings
 
 _JRDB_FOLDERS = ("images/image_stitched", "image_stitched")
 _NOT_FOOTAGE = (".json", ".jsonl", ".txt", ".csv", ".yaml", ".md", ".zip")
@@ -31,14 +33,22 @@ class Scene:
         """Give the picture's geometry."""
         return Ring(*self.size, wraps)
 
+    def wraps(self, camera: CameraSettings) -> bool:
+        """Tell whether the picture's sides join."""
+        if camera.projection == "auto":
+            camera = replace(camera, projection=projection_of(next(self.source.frames()).image))
+        return camera.wraps
+
     def score(self, annotation: Annotation, found: Tracks, *, wraps: bool = True) -> Score:
         """Score the tracks that were found here for a sentence."""
         return score_annotation(annotation, found, self.ring(wraps), self.indices)
 
-    def frames(self, task: str, *, period_s: float = 0.0) -> Iterator[Frame]:
+    def frames(
+        self, task: str, camera: CameraSettings | None = None, *, period_s: float = 0.0
+    ) -> Iterator[Frame]:
         """Stream the frames, with a progress bar."""
         yield from tqdm(
-            self.source.frames(period_s=period_s),
+            self.source.frames(camera, period_s=period_s),
             desc=f"{self.name}: {task}",
             total=None if period_s else len(self.indices),
             unit="frame",

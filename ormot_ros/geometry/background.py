@@ -5,13 +5,14 @@ import math
 import cv2
 import numpy as np
 
-from ormot_ros.frame import Floats, Image, Pose
+from ormot_ros.frame import ORIGIN, Floats, Image, Pose
 from ormot_ros.geometry.camera import Camera
 from ormot_ros.geometry.ring import as_boxes, centres, sizes
 
 _PIXELS = 100_000
 _CORNERS = 40
 _FEWEST = 10
+_SURE_SHARE = 0.8
 _CORNERS_LAST_S = 1.0
 _STILL_PX = 0.15
 _MISMATCH = 20.0
@@ -39,13 +40,8 @@ class Background:
         self._corners = np.empty((0, 2), np.float32)
         self._corners_s = -math.inf
 
-    def remember(self, grey: Image) -> None:
-        """Take a frame whose motion is already known."""
-        self._before = self._reduced(grey)
-        self._corners_s = -math.inf
-
     def step(self, stamp_s: float, grey: Image, boxes: Floats) -> Pose | None:
-        """Give the motion since the last frame that moved, or None if there is none to see."""
+        """Give the motion since the last frame that moved, or None if it cannot be seen."""
         before, after = self._before, self._reduced(grey)
         self._before = after
         if before is None:
@@ -55,21 +51,33 @@ class Background:
             self._corners, self._corners_s = self._find(before, boxes), stamp_s
         if len(self._corners) < _FEWEST:
             return None
-        start = self._corners
-        end, found, mismatch = cv2.calcOpticalFlowPyrLK(
-            before, after, start, start.copy(), winSize=(9, 9), maxLevel=3
-        )
-        kept = (found.ravel() == 1) & (mismatch.ravel() < _MISMATCH) & self._clear(end, boxes)
-        if kept.sum() < _FEWEST:
+        start, end = self._follow(before, after, 0, boxes)
+        if len(start) < _SURE_SHARE * len(self._corners):
+            turned = self._follow(before, after, _shift_px(before, after), boxes)
+            start, end = turned if len(turned[0]) > len(start) else (start, end)
+        if len(start) < _FEWEST:
             self._corners_s = -math.inf
             return None
-        start, end = start[kept], end[kept].astype(np.float32)
         if np.median(np.hypot(*(end - start).T)) < _STILL_PX:
             # The older frame is kept, so that a slow creep adds up until it can be measured.
             self._before = before if fresh else after
-            return None
+            return ORIGIN
         self._corners = end
         return self._fit(self._rays(start), self._rays(end))
+
+    def _follow(
+        self, before: Image, after: Image, shift_px: int, boxes: Floats
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Give the corners that are found again round a sideways shift, and where."""
+        start, back = self._corners, np.roll(after, -shift_px, axis=1)
+        end, found, mismatch = cv2.calcOpticalFlowPyrLK(
+            before, back, start, start.copy(), winSize=(9, 9), maxLevel=3
+        )
+        end = (end + np.array([shift_px, 0])).astype(np.float32)
+        if self._camera.ring.wraps:
+            end[:, 0] %= self._size[0]
+        kept = (found.ravel() == 1) & (mismatch.ravel() < _MISMATCH) & self._clear(end, boxes)
+        return start[kept], end[kept]
 
     def _reduced(self, grey: Image) -> Image:
         return np.asarray(cv2.resize(grey, self._size, interpolation=cv2.INTER_LINEAR), np.uint8)
@@ -118,6 +126,14 @@ class Background:
         travel_m = float(sign * np.quantile(sign * travels, _FLOOR_QUANTILE))
         course = float(_COURSES_RAD[best])
         return Pose(travel_m * math.cos(course), travel_m * math.sin(course), turn)
+
+
+def _shift_px(before: Image, after: Image) -> int:
+    """Find a turn that is too quick for flow, by phase correlation along the rows."""
+    first, second = (np.fft.rfft(each[::2].astype(np.float32)) for each in (before, after))
+    cross, width = (second * first.conj()).sum(axis=0), before.shape[1]
+    peak = np.fft.irfft(cross / (np.abs(cross) + 1e-9), width).argmax()
+    return round(math.remainder(peak, width))
 
 
 def _turn(flow: Floats, lines: Floats) -> tuple[float, int]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.result import Box
-from ormot_ros.settings.camera import CameraSettings
+from ormot_ros.settings.camera import UNKNOWN, CameraSettings
 
 # Boxes poll to stop short of a border that cuts the legs, and to reach one that cuts the head.
 _TOP_SHARE, _BOTTOM_SHARE = 0.01, 0.95
@@ -40,13 +40,18 @@ def wrapped(angle_rad: float) -> float:
 
 
 class Camera:
-    """A level camera, at one resolution. Without a height, `height_m` is None."""
+    """A level camera, at one resolution. Without a height, `height_m` is None.
+
+    `lead_rad` is how far the picture has turned against its mount, as under direction lock.
+    """
 
     def __init__(self, settings: CameraSettings, ring: Ring) -> None:
         self.ring = ring
         self.height_m = settings.height_m or None
-        self._flat = settings.projection == "flat"
-        self._spherical = settings.projection == "equirectangular"
+        self.lead_rad = 0.0
+        self.knows_directions = settings.projection != UNKNOWN
+        self._flat = not settings.wraps
+        self._spherical = settings.projection in ("equirectangular", "dual_fisheye")
         self._forward = settings.forward_column * ring.width
         self._horizon = settings.horizon_row * ring.height
         half_fov = math.radians(settings.flat_fov_deg) / 2
@@ -66,12 +71,12 @@ class Camera:
         return offset * math.cos(bearing_rad) if self._flat else offset
 
     def angular_box(self, box: Box) -> AngularBox:
-        """Turn a person's box into directions."""
+        """Turn a person's box into directions from the mount."""
         x1, y1, x2, y2 = box
         bearing = self.bearing_rad((x1 + x2) / 2)
         angle = (x2 - x1) / self._focal_x * (math.cos(bearing) ** 2 if self._flat else 1)
         return AngularBox(
-            bearing,
+            wrapped(bearing + self.lead_rad),
             max(2 * math.sin(min(angle, math.pi) / 2), _LEAST),
             self.slope(y1, bearing),
             self.slope(y2, bearing),

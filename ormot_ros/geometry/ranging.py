@@ -60,6 +60,12 @@ def estimate(seen: AngularBox, camera_height_m: float | None) -> Range:
     return _fused(by_breadth, _by_head(seen, STANDING_M - camera_height_m))
 
 
+def with_lidar(by_camera: Range, by_lidar: Range) -> Range:
+    """Average the two, whose errors are independent."""
+    metres, error = _fused(by_camera, by_lidar)
+    return Range(metres, error / _SHARED_ERROR)
+
+
 def crouching(seen: AngularBox) -> float:
     """Give 0 for a box shaped like someone upright, rising to 1 for someone seated."""
     slim, squat = _ASPECTS

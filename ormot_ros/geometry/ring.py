@@ -1,12 +1,14 @@
 """Boxes on an image whose right edge meets its left."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 from ormot_ros.frame import Floats, Image, Rows
+from ormot_ros.result import Box
 
 
 def as_boxes(boxes: ArrayLike) -> Floats:
@@ -64,6 +66,12 @@ class Ring:
         else:
             result[:, 0::2] = result[:, 0::2].clip(0, self.width)
         return result
+
+    def turned_over(self, box: Box) -> Box:
+        """Give a box's place when the image is turned upside down."""
+        x1, y1, x2, y2 = box
+        turned = self.width - x2, self.height - y2, self.width - x1, self.height - y1
+        return cast(Box, tuple(self.normalise(turned)[0].tolist()))
 
     def intersections(self, first: Floats, second: Floats) -> Floats:
         """Give the area that each box of `first` (rows) shares with each of `second`."""

@@ -47,7 +47,7 @@ class Speedometer:
                 samples.popleft()
             self._velocity = self._measure(now)
             samples.append(now)
-        return self._velocity and _turned(*self._velocity, -now.pose.yaw_rad)
+        return self._velocity and Pose(0.0, 0.0, -now.pose.yaw_rad).place(*self._velocity)
 
     def _measure(self, now: Sample) -> tuple[float, float] | None:
         earlier = [s for s in self._samples if now.stamp_s - s.stamp_s >= _SHORTEST_S][:3]
@@ -95,10 +95,5 @@ def _telling(old_slope: float, new_slope: float) -> bool:
 
 
 def _position(sample: Sample, range_m: float) -> tuple[float, float]:
-    x, y = _turned(range_m, 0.0, sample.pose.yaw_rad + sample.seen.bearing_rad)
-    return sample.pose.x_m + x, sample.pose.y_m + y
-
-
-def _turned(x: float, y: float, angle_rad: float) -> tuple[float, float]:
-    cos, sin = math.cos(angle_rad), math.sin(angle_rad)
-    return cos * x - sin * y, sin * x + cos * y
+    bearing_rad = sample.seen.bearing_rad
+    return sample.pose.place(range_m * math.cos(bearing_rad), range_m * math.sin(bearing_rad))

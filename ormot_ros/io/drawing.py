@@ -1,6 +1,5 @@
 """A frame with its tracks drawn on it."""
 
-from collections.abc import Sequence
 from itertools import cycle
 from typing import cast
 
@@ -10,7 +9,7 @@ import numpy as np
 from ormot_ros.frame import Image
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.io.lettering import Colour, plate
-from ormot_ros.result import Answer, Box, Person
+from ormot_ros.result import Answer, Box, Person, Result
 
 # After Okabe and Ito, whose colours stay apart for colour-blind readers.
 _COLOURS = ((66, 228, 240), (233, 180, 86), (0, 159, 230), (167, 121, 204), (145, 198, 0))
@@ -18,16 +17,10 @@ _FAINT = (200, 200, 200)
 _DARK = (24, 24, 24)
 
 
-def draw(
-    image: Image,
-    people: Sequence[Person],
-    answers: Sequence[Answer],
-    *,
-    wraps: bool = True,
-    max_width: int | None = None,
-) -> Image:
+def draw(image: Image, result: Result, *, max_width: int | None = None) -> Image:
     """Give a copy with everyone's box and id, and each sentence and its people in a colour."""
-    canvas = _Canvas(image, wraps, max_width)
+    people, answers, setup = result.people, result.answers, result.setup
+    canvas = _Canvas(image if setup.unwrapped is None else setup.unwrapped, setup.wraps, max_width)
     marks: dict[Person, list[tuple[float, Colour]]] = {}
     for answer, colour in zip(answers, cycle(_COLOURS)):
         for person in answer.referred:

@@ -40,14 +40,13 @@ class RunFolder:
         folder: Path,
         *,
         video_rate_hz: float | None,
-        wraps: bool = True,
         everyone: bool = False,
     ) -> None:
         self.folder = folder
         self.count = 0
         """How many frames have been written."""
         self.tallies: dict[str, Tally] = {}
-        self._wraps, self._everyone = wraps, everyone
+        self._everyone = everyone
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._staging = Path(tempfile.mkdtemp(prefix="unfinished-", dir=folder))
@@ -97,10 +96,7 @@ class RunFolder:
             tally.ids.update(track.id for track in row.tracks)
             tally.frames += bool(row.tracks)
         if self._video:
-            people, answers = result.people, result.answers
-            self._video.write(
-                draw(image, people, answers, wraps=self._wraps, max_width=_VIDEO_WIDTH)
-            )
+            self._video.write(draw(image, result, max_width=_VIDEO_WIDTH))
         self.count += 1
 
     def _append(self, name: str, text: str) -> None:

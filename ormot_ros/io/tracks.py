@@ -26,6 +26,7 @@ class TrackBox:
     bearing_rad: float | None = None
     range_m: float | None = None
     velocity_m_s: tuple[float, float] | None = None
+    position_m: tuple[float, float] | None = None
     conditions: dict[str, float | None] | None = None
 
 
@@ -39,6 +40,7 @@ class Row:
     tracks: tuple[TrackBox, ...]
     state: str | None = None
     others: tuple[TrackBox, ...] | None = None
+    fixed_frame: str | None = None
 
     def json(self) -> str:
         """Give the line of tracks.jsonl, with its newline."""
@@ -95,21 +97,27 @@ def _row_of(result: Result, answer: Answer, everyone: bool) -> Row:
         tuple(_track_of(person, answer, everyone) for person in answer.referred),
         answer.state.value,
         tuple(_track_of(person, answer, everyone) for person in others) if everyone else None,
+        result.setup.fixed_frame or None,
     )
 
 
 def _track_of(person: Person, answer: Answer, explained: bool) -> TrackBox:
     where = person.location
-    velocity, scores = where.velocity_m_s, answer.conditions.get(person.id, {})
+    scores = answer.conditions.get(person.id, {})
     return TrackBox(
         int(person.id),
         _rounded(person.box),
         round(float(answer.beliefs[person.id]), 4),
-        round(where.bearing_rad, 4),
+        None if math.isnan(where.bearing_rad) else round(where.bearing_rad, 4),
         where.range_m and round(where.range_m, 3),
-        velocity and (round(velocity[0], 3), round(velocity[1], 3)),
+        _pair(where.velocity_m_s),
+        _pair(where.position_m),
         {name: score and round(score, 4) for name, score in scores.items()} if explained else None,
     )
+
+
+def _pair(pair: tuple[float, float] | None) -> tuple[float, float] | None:
+    return pair and (round(pair[0], 3), round(pair[1], 3))
 
 
 def _known(record: Row | TrackBox) -> dict[str, object]:
@@ -138,7 +146,8 @@ def _row(line: str) -> Row:
     row = json.loads(line)
     tracks = tuple(map(_json_track, row["tracks"]))
     others = tuple(map(_json_track, row["others"])) if "others" in row else None
-    return Row(row["frame"], row["stamp"], row["description"], tracks, row.get("state"), others)
+    state, fixed_frame = row.get("state"), row.get("fixed_frame")
+    return Row(row["frame"], row["stamp"], row["description"], tracks, state, others, fixed_frame)
 
 
 def _json_track(entry: dict[str, Any]) -> TrackBox:

@@ -39,7 +39,9 @@ class Happening(Fact):
 def sector(name: str, middle_deg: float, reach_deg: float) -> Fact:
     """Within an angle of a bearing."""
 
-    def test(moment: Moment) -> float:
+    def test(moment: Moment) -> float | None:
+        if not moment.has_bearing:
+            return None
         off_deg = abs(math.degrees(wrapped(moment.bearing_rad - math.radians(middle_deg))))
         return _over(reach_deg, off_deg, 3)
 
@@ -89,7 +91,7 @@ def heading(name: str, course_deg: float, *, from_sight: bool = False) -> Fact:
     """Within 60 degrees of a course, taken from the robot's nose or from its line of sight."""
 
     def test(moment: Moment) -> float | None:
-        if moment.velocity_m_s is None:
+        if moment.velocity_m_s is None or not (from_sight or moment.has_bearing):
             return None
         x, y = moment.velocity_m_s
         course = math.radians(course_deg) + (moment.bearing_rad if from_sight else 0)

@@ -49,13 +49,7 @@ class DebugImage:
         self._painter.shutdown()
 
     def _publish(self, header: Header, image: Image, result: Result, settings: Settings) -> None:
-        picture = draw(
-            image,
-            result.people,
-            result.answers,
-            wraps=settings.camera.wraps,
-            max_width=settings.node.debug_width,
-        )
+        picture = draw(image, result, max_width=settings.node.debug_width)
         _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])
         message = image_message(Encoded("bgr8; jpeg compressed bgr8", jpeg.tobytes()))
         message.header = header

@@ -9,9 +9,9 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from std_msgs.msg import Header
 
 from ormot_ros.engine.live import ActiveQuery, ModelStatus
+from ormot_ros.result import Setup
 from ormot_ros.ros.meter import Meter
 from ormot_ros.ros.subscription import ImageSubscription
-from ormot_ros.settings.camera import CameraSettings
 from ormot_ros.settings.profiles import config_folder
 
 _log = logging.getLogger(__name__)
@@ -104,16 +104,23 @@ def description(sentence: ActiveQuery) -> Health:
     return Health(logging.WARNING, "no sentence; give one with `ormot describe TEXT`", values)
 
 
-def geometry(settings: CameraSettings, image_frame: str, *, wanted: bool) -> Health:
-    """Check that the outputs in metres can be right, if someone wants them."""
-    if wanted and not settings.height_m:
-        return Health(logging.WARNING, "tracks_3d and markers are empty; set camera.height_m")
-    if wanted and not settings.frame_id and "optical" in image_frame:
-        return Health(
-            logging.WARNING,
-            f"{image_frame} looks like an optical frame; set camera.frame_id to one with x forward",
+def geometry(setup: Setup, level_frame: str, *, wanted: bool) -> Health:
+    """Check the sensors, and that there can be metres if someone wants them."""
+    values = {
+        "projection": setup.projection,
+        "height_m": f"{setup.height_m:.2f}" if setup.height_m else "",
+        "fixed_frame": setup.fixed_frame or level_frame,
+    }
+    warnings = list(setup.warnings)
+    if wanted and setup.projection and not level_frame:
+        warnings.append(
+            "no metres go out, because the images have no frame id; set camera.frame_id"
         )
-    return Health(logging.INFO, "metres" if settings.height_m else "bearings only")
+    if wanted and not setup.height_m:
+        warnings.append("only a lidar gives metres; set camera.height_m, or put the camera in TF")
+    if warnings:
+        return Health(logging.WARNING, ". ".join(warnings), values)
+    return Health(logging.INFO, "metres" if setup.height_m else "bearings only", values)
 
 
 def _camera_verdict(

@@ -19,10 +19,12 @@ _Result = action.Follow.Result
 class Follower:
     """Runs one goal at a time, as the node's own sentence, which `request` changes."""
 
-    def __init__(self, request: Callable[[str | Follow], None]) -> None:
-        self._request = request
+    def __init__(
+        self, request: Callable[[str | Follow], None], pointed_at: Callable[[Any], Follow]
+    ) -> None:
+        self._request, self._pointed_at = request, pointed_at
         self._goal: Goal | None = None
-        self._id = self._frame_id = ""
+        self._id = ""
 
     def start(self, goal: Goal) -> None:
         """Lock on someone. The new sentence ends the goal before this one."""
@@ -35,7 +37,6 @@ class Follower:
 
     def see(self, header: Header, answer: Answer) -> None:
         """Take an answer, or a state alone while there are no frames."""
-        self._frame_id = header.frame_id
         if not self._goal:
             return
         feedback = action.Follow.Feedback(header=header, state=answer.state.value)
@@ -75,14 +76,11 @@ class Follower:
             goal.end(error_code, error_msg, id=self._id)
 
     def _wanted(self, goal: Any) -> Follow:
-        frame_id, point = goal.point.header.frame_id, goal.point.point
+        frame_id = goal.point.header.frame_id
         if sum(map(bool, (goal.description, goal.id, frame_id))) != 1:
             raise OrmotError("give one of description, id, and a point with its frame_id")
         if goal.id and not (goal.id.isascii() and goal.id.isdecimal()):
             raise OrmotError(f"an id is a number, as in ~/people, not {goal.id[:20]!r}")
-        if not frame_id:
-            return Follow(goal.description or f"person {goal.id}")
-        if frame_id != self._frame_id:
-            raise OrmotError(f"give the point in {self._frame_id!r}, the frame of ~/people")
-        label = f"the person at x {point.x:.1f} m, y {point.y:.1f} m"
-        return Follow(label, point_m=(point.x, point.y))
+        if frame_id:
+            return self._pointed_at(goal.point)
+        return Follow(goal.description or f"person {goal.id}")

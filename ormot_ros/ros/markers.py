@@ -18,7 +18,7 @@ _LABEL_LENGTH = 40
 
 
 def markers(
-    header: Header, everyone: Sequence[Person], answer: Answer, camera_height_m: float
+    header: Header, everyone: Sequence[Person], answer: Answer, camera_height_m: float | None
 ) -> MarkerArray:
     """Replace the last markers by a body and a label for everyone, and a heading if they walk."""
     referred = {person.id for person in answer.referred}

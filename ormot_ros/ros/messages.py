@@ -45,7 +45,9 @@ def tracks(header: Header, answer: Answer, width: int | None) -> vision.Detectio
     return message
 
 
-def tracks_3d(header: Header, answer: Answer, camera_height_m: float) -> vision.Detection3DArray:
+def tracks_3d(
+    header: Header, answer: Answer, camera_height_m: float | None
+) -> vision.Detection3DArray:
     """Give the referred people whose range is known."""
     message = vision.Detection3DArray(header=header)
     for body in bodies(answer.referred, camera_height_m):
@@ -73,7 +75,7 @@ def people(header: Header, everyone: Sequence[Person], answer: Answer) -> msg.Pe
 
 
 def person(one: Person, answer: Answer, *, referred: bool) -> msg.Person:
-    """Give one one."""
+    """Give one person."""
     where = one.location
     return msg.Person(
         id=str(one.id),
@@ -86,7 +88,7 @@ def person(one: Person, answer: Answer, *, referred: bool) -> msg.Person:
     )
 
 
-def bodies(everyone: Sequence[Person], camera_height_m: float) -> Iterator[Body]:
+def bodies(everyone: Sequence[Person], camera_height_m: float | None) -> Iterator[Body]:
     """Place those whose range is known, in a frame whose origin is the camera."""
     for person in everyone:
         where = person.location
@@ -99,7 +101,7 @@ def bodies(everyone: Sequence[Person], camera_height_m: float) -> Iterator[Body]
         position = Point(
             x=where.range_m * math.cos(where.bearing_rad),
             y=where.range_m * math.sin(where.bearing_rad),
-            z=height / 2 - camera_height_m,
+            z=height / 2 - camera_height_m if camera_height_m else 0.0,
         )
         facing = Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
         size = Vector3(x=_BODY_WIDTH_M, y=_BODY_WIDTH_M, z=height)

@@ -22,9 +22,10 @@ class Meter:
         self._frames.append((time.monotonic(), latency_s))
 
     def miss(self, count: int) -> None:
-        """Count frames that were published and never reached the node."""
-        self.missed += count
-        self._gaps.append((time.monotonic(), count))
+        """Count frames that were published and never answered."""
+        if count:
+            self.missed += count
+            self._gaps.append((time.monotonic(), count))
 
     def spoil(self, cause: str) -> None:
         """Count a frame that could not be used."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from geometry_msgs.msg import PointStamped
 from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
@@ -47,10 +48,11 @@ class OrmotNode(LifecycleNode):
         self._failure: Exception | None = None
         self._settings = parameters.declare(self)
         self._reading = read(self.get_parameter("description").value).reading
-        self._topics = Publishers(self)
+        self._topics = Publishers(self, self._settings.camera.frame_id)
         self.add_on_set_parameters_callback(self._on_parameters)
         self.create_service(SetDescription, "~/set_description", self._on_description)
-        self._follower = Follower(self._request)
+        self._follower = Follower(self._request, self._pointed_at)
+        self.create_subscription(PointStamped, "clicked_point", self._on_click, 1)
         self._requested: Follow | None = None
         self._actions = [
             serve(self, action.Find, "~/find", self._can_find, self._find),
@@ -138,6 +140,17 @@ class OrmotNode(LifecycleNode):
             response.success, response.message = False, str(error)
         response.revision = self._engine.sentence.revision if self._engine else 0
         return response
+
+    def _on_click(self, point: PointStamped) -> None:
+        try:
+            self._request(self._pointed_at(point))
+        except OrmotError as error:
+            _log.warning("The clicked point is ignored: %s", error)
+
+    def _pointed_at(self, point: PointStamped) -> Follow:
+        if not self._pipeline:
+            raise OrmotError("the node is not active")
+        return self._pipeline.pointed_at(point)
 
     def _can_find(self) -> bool:
         most = self._settings.node.max_find_goals

@@ -4,19 +4,22 @@ import logging
 import math
 import os
 import time
+from typing import Any
 
 import rclpy
 from nav_msgs.msg import Odometry
 from rclpy.duration import Duration
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CompressedImage, Image, PointCloud2
+from tf2_msgs.msg import TFMessage
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.io.records import Encoded, Picture
+from ormot_ros.io.records import Encoded, OdometryRecord, Picture, Reading, Sweep
 from ormot_ros.io.sources import Source
 from ormot_ros.io.sources.folder import FolderSource
 from ormot_ros.msg import People
-from ormot_ros.ros.records import record_message, time_message
+from ormot_ros.ros import records
+from ormot_ros.ros.inputs import STATIC_TF_QOS, TF_QOS
 
 _log = logging.getLogger(__name__)
 _DISCOVERY_S = 1.5
@@ -26,7 +29,7 @@ _CATCH_UP_S = 0.2
 
 
 class Replay:
-    """Plays a recording's images and odometry at the pace of their recording."""
+    """Plays a recording's images and other sensors at the pace of their recording."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -44,6 +47,10 @@ class Replay:
         self._clock = self._node.create_publisher(Clock, "/clock", 1)
         self._images = self._node.create_publisher(image_type, topic, 10)
         self._odometry = self._node.create_publisher(Odometry, "/replay/odom", 100)
+        self._points = self._node.create_publisher(PointCloud2, "/replay/points", 10)
+        self._tf = self._node.create_publisher(TFMessage, "/replay/tf", TF_QOS)
+        self._tf_static = self._node.create_publisher(TFMessage, "/replay/tf_static", STATIC_TF_QOS)
+        self._static: dict[str, Any] = {}
 
     def wait_for_models(self, node_name: str) -> None:
         """Wait until the node with that name has loaded its models."""
@@ -77,7 +84,7 @@ class Replay:
     def _play_once(self, speed: float) -> None:
         origin_s = clock_s = -math.inf
         for record in self._source.records():
-            message = record_message(record, compress=self._compressed)
+            publisher, message = self._message(record)
             # After a stall, go on from here rather than send a burst.
             if time.monotonic() - (origin_s + record.time_s / speed) > _CATCH_UP_S:
                 origin_s = time.monotonic() - record.time_s / speed
@@ -86,8 +93,22 @@ class Replay:
             if is_picture or record.time_s - clock_s >= _CLOCK_STEP_S:
                 self._refuse_other_clocks(own=1)
                 clock_s = record.time_s
-                self._clock.publish(Clock(clock=time_message(clock_s)))
-            (self._images if is_picture else self._odometry).publish(message)
+                self._clock.publish(Clock(clock=records.time_message(clock_s)))
+            publisher.publish(message)
+
+    def _message(self, record: Picture | Reading) -> tuple[Any, Any]:
+        if isinstance(record, Picture):
+            return self._images, records.picture_message(record, compress=self._compressed)
+        if isinstance(record, OdometryRecord):
+            return self._odometry, records.odometry_message(record)
+        if isinstance(record, Sweep):
+            return self._points, records.cloud_message(record)
+        transform = records.transform_message(record)
+        if not record.is_static:
+            return self._tf, TFMessage(transforms=[transform])
+        # A late subscriber may get only the last message.
+        self._static[record.child_frame_id] = transform
+        return self._tf_static, TFMessage(transforms=list(self._static.values()))
 
     def _refuse_other_clocks(self, own: int) -> None:
         clocks = self._node.get_publishers_info_by_topic("/clock")

@@ -18,6 +18,16 @@ class NodeSettings:
         within=(0.1, 600),
         live=True,
     )
+    frozen_s: float = setting(
+        2.0,
+        "How long the camera may repeat one picture before the tracks are withdrawn. 0 allows "
+        "it for ever, as a simulator needs.",
+        within=(0, 600),
+        live=True,
+    )
+    lidar_topics: str = setting(
+        "", "More lidars beside `points` and `scan`: topics of either type, with commas between."
+    )
     max_find_goals: int = setting(
         4, "Most `~/find` goals at once. Each slows the others down.", within=(0, 64), live=True
     )

@@ -10,7 +10,7 @@ from support.installs import SENTENCE, copy_source, is_her_alone, run, running, 
 
 from benchmarks.probe import Probe
 
-OURS = ("ormot_ros", "vision_msgs")
+OURS = ("ormot_ros", "vision_msgs", "tf2_msgs", "foxglove_msgs", "ffmpeg_image_transport_msgs")
 SITE_PACKAGES = Path(sysconfig.get_path("purelib")).relative_to(sys.prefix)
 METADATA = "from setuptools import build_meta as b; b.prepare_metadata_for_build_wheel('.')"
 

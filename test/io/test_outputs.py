@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -13,7 +14,7 @@ from ormot_ros.io.outputs import RunFolder
 from ormot_ros.io.sources import open_source
 from ormot_ros.io.tracks import TrackBox, mot_name, read_jsonl, read_mot, rows
 from ormot_ros.io.video import VideoWriter
-from ormot_ros.result import Answer, Location, Person, Result, State
+from ormot_ros.result import Answer, Location, Person, Result, Setup, State
 
 IMAGE = np.zeros((200, 600, 3), np.uint8)
 ON_SEAM = Person(3, (580.0, 50.0, 640.0, 150.0), Location(0, 0))
@@ -143,18 +144,18 @@ def test_a_video_suits_browsers_at_odd_and_changing_sizes(tmp_path):
 
 
 def test_a_box_on_the_seam_is_drawn_at_both_edges_and_open_between():
-    drawn = draw(IMAGE, result().people, result().answers)
+    drawn = draw(IMAGE, result())
     lit = drawn[100].any(axis=1)
     assert lit[[40, 580]].all()
     assert not lit[[0, 599]].any()
     assert lit[570:590].sum() > lit[290:310].sum() == 1
     assert not IMAGE.any()
-    assert not draw(IMAGE, result().people, result().answers, wraps=False)[100, :100].any()
+    assert not draw(IMAGE, replace(result(), setup=Setup(wraps=False)))[100, :100].any()
 
 
 @pytest.mark.parametrize("max_width", [300, 150, 2])
 def test_boxes_shrink_with_the_picture(max_width):
-    drawn = draw(IMAGE, result().people, result().answers, max_width=max_width)
+    drawn = draw(IMAGE, result(), max_width=max_width)
     assert drawn.shape[1] == max_width
     assert drawn[len(drawn) // 2, max_width // 2].any()
 

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ormot_ros.io.odometry import PoseHistory
 from ormot_ros.io.records import OdometryRecord
+from ormot_ros.io.rig import Rig
 from ormot_ros.io.stamps import Stamps
+from ormot_ros.settings.camera import CameraSettings
 
 
 def mended(stamps_s):
@@ -43,29 +44,29 @@ def test_time_passes_unless_the_stamps_go_back(steps):
 
 
 def history(*samples):
-    poses, still = PoseHistory(), (0, 0, 0)
+    poses, still = Rig(CameraSettings()), (0, 0, 0)
     for stamp_s, x_m, yaw_rad in samples:
         turn = (0, 0, math.sin(yaw_rad / 2), math.cos(yaw_rad / 2))
         poses.add(OdometryRecord(stamp_s, stamp_s, "odom", "base", (x_m, 0, 0), turn, still, still))
-    return poses
+    return lambda stamp_s: poses.place("camera", stamp_s).pose
 
 
 def test_a_pose_is_interpolated_the_short_way_round():
-    pose = history((1.0, 0, 3.0), (1.2, 2, -3.0)).at(1.05)
+    pose = history((1.0, 0, 3.0), (1.2, 2, -3.0))(1.05)
     assert (pose.x_m, pose.yaw_rad) == pytest.approx((0.5, 3 + (math.tau - 6) / 4))
 
 
 def test_a_frame_newer_than_the_odometry_carries_the_motion_on():
-    assert history((1.0, 0, 0), (1.1, 1, 0)).at(1.15).x_m == pytest.approx(1.5)
+    assert history((1.0, 0, 0), (1.1, 1, 0))(1.15).x_m == pytest.approx(1.5)
 
 
 @pytest.mark.parametrize("stamp_s", [0.2, 3.0, 6.0])
 def test_there_is_no_pose_far_from_any_odometry(stamp_s):
-    assert history().at(stamp_s) is None
-    assert history((1, 0, 0), (5, 1, 0)).at(stamp_s) is None
+    assert history()(stamp_s) is None
+    assert history((1, 0, 0), (5, 1, 0))(stamp_s) is None
 
 
 def test_odometry_that_loops_repeats_or_is_not_a_number_leaves_the_latest_sound_pose():
     poses = history((5, 9, 0), (1, 1, 0), (1, 2, 0), (1.1, math.nan, 0))
-    assert poses.at(1.1).x_m == 2
-    assert poses.at(5) is None
+    assert poses(1.1).x_m == 2
+    assert poses(5) is None

@@ -1,55 +1,77 @@
-"""examples/follow.py, as a process."""
+"""examples/follow.py as a process, in a closed loop with the real node and a simulated base."""
 
 import math
 import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
-from geometry_msgs.msg import Twist
-from ormot_ros.msg import People, Person
+import pytest
+from geometry_msgs.msg import Twist, TwistStamped
+from ormot_ros.msg import People
+from support.painted import Block, paint
+from support.ros_rig import rig
 
-from benchmarks.probe import Probe, until
+from benchmarks.probe import raw, until
+from ormot_ros.engine.live import LiveEngine
 
+pytestmark = pytest.mark.usefixtures("painted_models")
 SCRIPT = Path(__file__).parents[2] / "examples/follow.py"
+RATE_HZ = 15
 STOP = Twist()
 
 
-def test_it_drives_only_while_the_state_is_tracking():
-    with Probe() as probe:
-        people = probe.node.create_publisher(People, "ormot/people", 1)
-        commands = probe.listen("cmd_vel", Twist)
+class Base:
+    """Turns as it is told. Red stands a quarter turn to the left, and blue to the right."""
 
-        def tell(state, wanted, bearing_rad=0.4, range_m=5.0):
-            person = Person(bearing_rad=bearing_rad, range_m=range_m)
+    def __init__(self, probe, kind):
+        self.yaw_rad, self.people = 0.0, {"red": math.pi / 2, "blue": -0.6}
+        self._commands = probe.listen("cmd_vel", kind)
 
-            def look():
-                people.publish(People(state=state, people=[person]))
-                return any(map(wanted, commands.messages()[-1:]))
+    @property
+    def command(self):
+        *_, last = None, *self._commands.messages()
+        return getattr(last, "twist", last)
 
-            until(look)
+    def frames(self):
+        while True:
+            self.yaw_rad += (self.command or STOP).angular.z / RATE_HZ
+            places = {k: 480 - (v - self.yaw_rad) * 1000 / math.tau for k, v in self.people.items()}
+            yield raw(paint(*(Block(column, coat) for coat, column in places.items())))
 
-        def drive():
-            tell(People.TRACKING, lambda c: 0 < c.linear.x <= 0.5 and c.angular.z > 0)
 
-        arguments = ["--ros-args", "-r", f"__ns:={probe.namespace}"]
-        follower = subprocess.Popen([sys.executable, SCRIPT, *arguments])
-        try:
-            for state in ("loading", "idle", "searching", "no match", "stale"):
-                drive()
-                tell(state, STOP.__eq__)
-            for range_m in (1.0, math.nan):
-                drive()
-                tell(People.TRACKING, lambda c: c.linear.x == 0 > c.angular.z, -0.4, range_m)
-            drive()
-            commands.wait(STOP.__eq__)
+@contextmanager
+def following(kind):
+    with rig(make_engine=LiveEngine, camera__height_m=1.0) as node, node.probe.camera() as camera:
+        base, namespace = Base(node.probe, kind), f"__ns:={node.probe.namespace}"
+        command = [sys.executable, SCRIPT, "someone in red", "--ros-args", "-r", namespace]
+        with camera.playing(base.frames(), RATE_HZ), subprocess.Popen(command) as process:
+            try:
+                yield node.probe, base, process
+            finally:
+                process.kill()
 
-            drive()
-            since_s = time.time()
-            follower.send_signal(signal.SIGINT)
-            assert follower.wait(10) == 0
-            commands.wait(STOP.__eq__, since_s=since_s)
-        finally:
-            follower.kill()
-            follower.wait()
+
+@pytest.mark.parametrize("kind", [Twist, TwistStamped])
+def test_the_robot_turns_until_it_faces_the_person_and_stops_on_ctrl_c(kind):
+    with following(kind) as (probe, base, process):
+        until(lambda: base.yaw_rad == pytest.approx(math.pi / 2, abs=0.1), 60)
+        time.sleep(0.5)
+        assert base.yaw_rad == pytest.approx(math.pi / 2, abs=0.1)
+        assert 0.4 < base.command.linear.x <= 0.5
+        process.send_signal(signal.SIGINT)
+        assert process.wait(10) == 0
+        until(lambda: base.command == STOP)
+        probe.people.wait(lambda message: message.state == People.IDLE)
+
+
+def test_it_stands_while_the_person_is_lost_and_ends_when_told_to_stop():
+    with following(TwistStamped) as (probe, base, process):
+        until(lambda: base.yaw_rad > 0.2, 60)
+        del base.people["red"]
+        probe.people.wait(lambda message: message.state == People.LOST)
+        until(lambda: base.command == STOP)
+        probe.describe("stop")
+        assert process.wait(10) == 1

@@ -103,8 +103,8 @@ def test_a_silent_camera_withdraws_the_tracks_once():
 def test_drawing_needs_a_subscriber_holds_up_nothing_and_never_shows_an_old_sentence(monkeypatch):
     started, release = [], threading.Event()
 
-    def stuck(image, people, answers, **options):
-        started.append(answers[0].description)
+    def stuck(image, result, **options):
+        started.append(result.answers[0].description)
         release.wait(30)
         return image
 

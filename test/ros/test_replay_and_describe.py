@@ -58,7 +58,8 @@ def test_a_bag_plays_into_the_node_once_its_models_are_ready(bag):
                 f"ormot_replay_{replay.pid}", "/"
             )
             topics = {topic for topic, _ in published} - {"/rosout", "/parameter_events"}
-            assert topics == {"/clock", "/replay/odom", "/replay/image/compressed"}
+            names = "image/compressed", "odom", "points", "tf", "tf_static"
+            assert topics == {"/clock", *(f"/replay/{name}" for name in names)}
             node.engine.language = READY
             assert replay.wait(30) == 0
         probe.people.wait(lambda message: message.state == "stale")

@@ -6,12 +6,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 from rosbags import rosbag1, rosbag2
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 PANORAMA = "ros_indigosdk_node/stitched_image0/compressed"
 CAMERAS = [f"ros_indigosdk_node/image{number}/compressed" for number in range(10)]
 ODOMETRY = "segway/odometry/local_filtered"
 START_S = 1_549_600_000.0
+_FFMPEG = "ffmpeg_image_transport_msgs/FFMPEGPacket"
+_STAND_INS = Path(__file__).parents[2] / "resource/stand_ins"
 
 
 class Bag:
@@ -24,6 +26,9 @@ class Bag:
     def __init__(self, path, storage="ros1", compression=None):
         self._ros1 = storage == "ros1"
         self._store = get_typestore(Stores.ROS1_NOETIC if self._ros1 else Stores.ROS2_JAZZY)
+        for file in _STAND_INS.glob("[tf]*/*.msg"):
+            if (name := f"{file.parent.name}/msg/{file.stem}") not in self._store.types:
+                self._store.register(get_types_from_msg(file.read_text(), name))
         self._connections = {}
         if self._ros1:
             self._writer = rosbag1.Writer(path)
@@ -74,6 +79,37 @@ class Bag:
             self._new("geometry_msgs/TwistWithCovariance", twist, np.zeros(36)),
         )
         self._write(topic, message, time_s or stamp_s)
+
+    def video(self, topic, kind, stamp_s, codec, packet, *, time_s=None):
+        """Add a packet of video, in a CompressedImage, a CompressedVideo or an FFMPEGPacket."""
+        header, data = self._header(stamp_s), np.frombuffer(packet, np.uint8)
+        name, fields = {
+            "image": ("sensor_msgs/CompressedImage", (header, codec, data)),
+            "foxglove": ("foxglove_msgs/CompressedVideo", (header.stamp, "occam", data, codec)),
+            "ffmpeg": (_FFMPEG, (header, 0, 0, f"lib{codec.replace('h', 'x')}", 0, 0, False, data)),
+        }[kind]
+        self._write(topic, self._new(name, *fields), time_s or stamp_s)
+
+    def transform(self, topic, stamp_s, parent, child, xyz=(0, 0, 0), xyzw=(0, 0, 0, 1)):
+        """Add a TFMessage."""
+        shift = self._new("geometry_msgs/Vector3", *xyz)
+        turn = self._new("geometry_msgs/Quaternion", *xyzw)
+        link = (
+            self._header(stamp_s, parent),
+            child,
+            self._new("geometry_msgs/Transform", shift, turn),
+        )
+        stamped = self._new("geometry_msgs/TransformStamped", *link)
+        self._write(topic, self._new("tf2_msgs/TFMessage", [stamped]), stamp_s)
+
+    def cloud(self, topic, stamp_s, frame_id, points):
+        """Add a PointCloud2 with a Velodyne's 22 bytes to a point."""
+        fields = [self._new("sensor_msgs/PointField", n, 4 * i, 7, 1) for i, n in enumerate("xyz")]
+        data = np.zeros((len(points), 22), np.uint8)
+        data[:, :12] = np.ascontiguousarray(points, "<f4").view(np.uint8)
+        layout = 1, len(points), fields, False, 22, data.size, data.ravel(), True
+        header = self._header(stamp_s, frame_id)
+        self._write(topic, self._new("sensor_msgs/PointCloud2", header, *layout), stamp_s)
 
     def _new(self, name, *fields):
         return self._store.types[name.replace("/", "/msg/")](*fields)

@@ -13,7 +13,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from benchmarks.probe import Probe, stamp_ns, until
 from ormot_ros.engine.live import ActiveQuery, ModelStatus, Status
 from ormot_ros.language.reader import read
-from ormot_ros.result import Answer, Location, Person, Result, State
+from ormot_ros.result import Answer, Location, Person, Result, Setup, State
 from ormot_ros.ros.node import OrmotNode
 
 READY = ModelStatus("ready", "", 1.0, 0, None)
@@ -50,7 +50,8 @@ class FakeEngine:
         text, revision = self.sentence.description, self.sentence.revision
         state, referred = (State.TRACKING, (WALKER,)) if text else (State.IDLE, ())
         answer = Answer(text, revision, state, referred, {WALKER.id: 0.9, BYSTANDER.id: 0.1})
-        return Result(frame.index, frame.stamp_s, (BYSTANDER, WALKER), (answer,))
+        setup = Setup(height_m=self.settings.camera.height_m or None)
+        return Result(frame.index, frame.stamp_s, (BYSTANDER, WALKER), (answer,), setup)
 
     def poll(self):
         pass
@@ -96,7 +97,9 @@ class Rig:
 @contextmanager
 def rig(*ros_args, make_engine=None, **parameters):
     """Run the node. Write a dotted parameter with two underscores."""
-    values = {"profile": "cpu"} | {k.replace("__", "."): v for k, v in parameters.items()}
+    values = {"profile": "cpu", "node.frozen_s": 0.0} | {
+        k.replace("__", "."): v for k, v in parameters.items()
+    }
     with Probe() as probe:
         result = Rig(probe)
         node = OrmotNode(

@@ -1,6 +1,7 @@
 """Recordings to track or replay: bags, videos and folders of images."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from ormot_ros.errors import OrmotError
@@ -21,23 +22,24 @@ def open_source(
     rate_hz: float | None = None,
     *,
     odometry_topic: str | None = None,
+    lidar_topics: Sequence[str] | None = None,
 ) -> Source:
     """Open a recording, and refuse it at once if it gives no picture.
 
-    The topics apply to a bag, and `rate_hz` to a folder, whose images have no times of their own.
+    The topics apply to a bag. `rate_hz` applies to a folder, in place of any times in its names.
     """
     path = Path(path)
     if not path.exists():
         raise OrmotError(f"{path} does not exist; give a bag, a video or a folder of images")
     source: Source
     if is_bag(path):
-        source = BagSource(path, topic, odometry_topic)
+        source = BagSource(path, topic, odometry_topic, lidar_topics)
     elif path.is_dir():
         source = FolderSource(path, rate_hz)
     else:
         source = VideoSource(path)
     source.check()
-    if (topic or odometry_topic) and not isinstance(source, BagSource):
+    if (topic or odometry_topic or lidar_topics) and not isinstance(source, BagSource):
         _log.warning("%s is not a bag, so the topic is ignored", path)
     if rate_hz is not None and not isinstance(source, FolderSource):
         _log.warning("%s has times of its own, so the rate is ignored", path)

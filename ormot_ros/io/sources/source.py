@@ -10,8 +10,9 @@ from pathlib import Path
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
-from ormot_ros.io.odometry import PoseHistory
-from ormot_ros.io.records import OdometryRecord, Picture
+from ormot_ros.io.records import Picture, Reading
+from ormot_ros.io.sensors import Sensors
+from ormot_ros.settings.camera import CameraSettings
 
 DEFAULT_RATE_HZ = 15.0
 TRIED_FIRST = 30
@@ -41,8 +42,8 @@ class Source(ABC):
         self.skipped = 0
         """How many spoilt pictures the latest reading has passed over."""
 
-    def records(self) -> Iterator[Picture | OdometryRecord]:
-        """Give pictures and odometry in the order of their recording."""
+    def records(self) -> Iterator[Picture | Reading]:
+        """Give pictures and other readings in the order of their recording."""
         self.skipped = 0
         for record in self._read():
             if isinstance(record, Spoilt):
@@ -50,22 +51,24 @@ class Source(ABC):
             else:
                 yield record
 
-    def frames(self, *, period_s: float = 0.0) -> Iterator[Frame]:
-        """Give decoded frames, each with the pose that the odometry before it implies.
+    def frames(
+        self, camera: CameraSettings | None = None, *, period_s: float = 0.0
+    ) -> Iterator[Frame]:
+        """Give decoded frames, each with what the readings before it say. `camera` names frames.
 
         Pictures less than `period_s` after the last one given are passed over, undecoded.
         """
-        poses, last_s = PoseHistory(), -math.inf
+        sensors, last_s = Sensors(camera or CameraSettings()), -math.inf
         for record in self.records():
-            if isinstance(record, OdometryRecord):
-                poses.add(record)
+            if not isinstance(record, Picture):
+                sensors.add(record)
             elif 0 <= record.stamp_s - last_s < period_s:
                 continue
-            elif isinstance(frame := _frame(record, poses), Spoilt):
+            elif isinstance(frame := _frame(record), Spoilt):
                 self._skip(frame)
             else:
                 last_s = frame.stamp_s
-                yield frame
+                yield sensors.complete(frame, record.frame_id, frame.stamp_s)[0]
 
     def indices(self) -> Sequence[int]:
         """Give every picture's number, spoilt ones too. This reads a video that has no count."""
@@ -74,16 +77,16 @@ class Source(ABC):
     def check(self) -> None:
         """Refuse a recording whose first pictures are all unusable."""
         cause = "it holds no frames"
-        pictures = (record for record in self._read() if not isinstance(record, OdometryRecord))
+        pictures = (record for record in self._read() if isinstance(record, Picture | Spoilt))
         for picture in islice(pictures, TRIED_FIRST):
-            frame = picture if isinstance(picture, Spoilt) else _frame(picture, PoseHistory())
+            frame = picture if isinstance(picture, Spoilt) else _frame(picture)
             if isinstance(frame, Frame):
                 return
             cause = frame.cause
         raise OrmotError(f"cannot use {self.path}: {cause}")
 
     @abstractmethod
-    def _read(self) -> Iterator[Picture | OdometryRecord | Spoilt]: ...
+    def _read(self) -> Iterator[Picture | Reading | Spoilt]: ...
 
     def _skip(self, spoilt: Spoilt) -> None:
         self.skipped += 1
@@ -91,8 +94,8 @@ class Source(ABC):
             _log.warning("Skipping frame %d of %s: %s", spoilt.index, self.path, spoilt.cause)
 
 
-def _frame(picture: Picture, poses: PoseHistory) -> Frame | Spoilt:
+def _frame(picture: Picture) -> Frame | Spoilt:
     try:
-        return Frame(picture.index, picture.stamp_s, picture.image(), poses.at(picture.stamp_s))
+        return Frame(picture.index, picture.stamp_s, picture.image())
     except OrmotError as error:
         return Spoilt(picture.index, str(error))

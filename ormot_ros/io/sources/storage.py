@@ -14,7 +14,7 @@ from urllib.parse import quote
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection
 from rosbags.serde import SerdeError
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.io.sources.names import files_in
@@ -27,6 +27,14 @@ _REPAIRS = {
     ".active": "rosbag reindex",
     ".mcap": "mcap recover",
     ".db3": "sqlite3 .recover",
+}
+_OTHER_TYPES = {
+    "tf/msg/tfMessage": "geometry_msgs/TransformStamped[] transforms",
+    "tf2_msgs/msg/TFMessage": "geometry_msgs/TransformStamped[] transforms",
+    "foxglove_msgs/msg/CompressedVideo": "builtin_interfaces/Time timestamp, string frame_id, "
+    "uint8[] data, string format",
+    "ffmpeg_image_transport_msgs/msg/FFMPEGPacket": "std_msgs/Header header, int32 width, "
+    "int32 height, string encoding, uint64 pts, uint8 flags, bool is_bigendian, uint8[] data",
 }
 _log = logging.getLogger(__name__)
 
@@ -60,9 +68,12 @@ class Storage:
         stack = ExitStack()
         weakref.finalize(self, stack.close)
         self._readers = _open_all(parts, stack)
-        # Images and odometry are the same in every distribution, so a bag needs no definitions.
+        # The types that are read are the same in every distribution, so a bag needs no definitions.
         ros1 = parts[0].suffix.lower() in _ROS1
         types = get_typestore(Stores.ROS1_NOETIC if ros1 else Stores.ROS2_JAZZY)
+        for name, fields in _OTHER_TYPES.items():
+            if name not in types.types:
+                types.register(get_types_from_msg(fields.replace(", ", "\n"), name))
         self._deserialise = types.deserialize_ros1 if ros1 else types.deserialize_cdr
         self.counts: Counter[Topic] = Counter()
         for reader in self._readers:
