@@ -60,6 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
     ring = scene.ring(scene.wraps(settings.camera))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     review = Review(arguments.out, labels)
+    review.refresh()
     # The model keeps the better half of the keyframes.
     pictures = cut_pictures(scene, ring, review, views=2 * arguments.views)
     draft_sentences(
@@ -75,9 +76,9 @@ def run(arguments: argparse.Namespace) -> None:
         with ReviewServer(review, pictures, arguments.port) as server, suppress(KeyboardInterrupt):
             print(f"Review at {server.url} (edits are saved at once; Ctrl-C ends)", flush=True)
             server.serve_forever()
-    sentences = [one for one in review.sentences() if one.status != "rejected"]
-    written = Counter(one.status == "accepted" for one in sentences if not review.problem(one))
-    unfinished = len(sentences) - written.total()
+    review.refresh()
+    written = Counter(cards[0].status == "accepted" for cards in review.files().values())
+    unfinished = sum(c.status != "rejected" and bool(review.problem(c)) for c in review.sentences())
     print(
         f"{review.folder} holds {written[True]} accepted sentence(s), and {written[False]} marked"
         " as model-written" + (f"; {unfinished} need mending on the page" if unfinished else "")

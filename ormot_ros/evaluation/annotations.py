@@ -61,6 +61,9 @@ def read_annotations(path: Path) -> list[Annotation]:
 
 def read_annotation(path: Path) -> Annotation:
     """Read an ORSet file, or a JRDB label file as the sentence that means everyone."""
+    if path.is_dir():
+        example = next(iter(_json_files(path)), path / "SCENE.json")
+        raise OrmotError(f"{path} is a folder; give one scene's file, such as {example}")
     try:
         raw = path.read_bytes()
         text = _PRINTED_RANGE.sub(r"\1[\2]", raw.decode(json.detect_encoding(raw)))

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,8 @@ from ormot_ros.geometry.seam import SeamWatch
 from ormot_ros.io.atomic import write_text
 from ormot_ros.models.lvlm.interface import Lvlm
 from ormot_ros.orset.pictures import Pictures, frames_by_person, read_view
-from ormot_ros.orset.review import Review, Sentence, format_ranges
+from ormot_ros.orset.review import Review
+from ormot_ros.orset.sentence import Sentence, format_ranges, spans
 from ormot_ros.orset.types import DescriptionType
 
 _WORTH_DESCRIBING = "Is there a clearly visible person whose clothes and activity can be made out?"
@@ -58,11 +59,11 @@ def draft_sentences(
         for gone, back in _crossings(review.labels, ring, person, frames[person]):
             text = f"The person who disappears at the {gone} edge and reappears at the {back} edge."
             drafts[f"{gone}-edge"] = text, "omnidirectional"
-        spans = format_ranges(_spans(review.labels, frames[person]))
+        present = format_ranges(spans(review.labels, {person}))
         for name, (text, kind) in drafts.items():
             key, ids = f"{person}-{name}", str(person)
             review.propose(
-                Sentence(key=key, person=person, text=text, ids=ids, frames=spans, types=(kind,))
+                Sentence(key=key, person=person, text=text, ids=ids, frames=present, types=(kind,))
             )
         done[person] = [candidates[i] for i in best]
         write_text(review.work / "described.json", json.dumps(done))
@@ -81,16 +82,6 @@ def _referring(answer: str) -> str:
     # That was the middle of the crop, which says nothing of their place in the scene.
     placeless = re.sub(r" in the middle(?! of (?!the (image|picture)))( of the \w+)?", "", first)
     return re.sub(r"^((?:The|A) \w+) is (?=\w+ing\b)", r"\1 ", placeless)
-
-
-def _spans(labels: Annotation, frames: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """Give the runs of labelled frames in which someone is present."""
-    present = set(frames)
-    labelled = labels.scored_frames or range(frames[0], frames[-1] + 1)
-    for is_present, run in groupby(sorted(labelled), key=present.__contains__):
-        if is_present:
-            span = list(run)
-            yield span[0], span[-1]
 
 
 def _crossings(

@@ -21,6 +21,7 @@ let selected = null;
 const unsaved = new Set();
 const shelf = (key) => `${location.pathname}${key}`;
 let saving = false;
+let isOutdated = false;
 
 function change(sentence, changes) {
   Object.assign(sentence, changes);
@@ -45,18 +46,22 @@ async function save() {
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }
   }
-  $("#saved").textContent = "All saved";
   saving = false;
+  if (isOutdated) return location.reload();
+  const unsound = sentences.filter(needsMending).length;
+  $("#saved").textContent = unsound ? `Saved, but ${unsound} sentence(s) need mending` : "All saved";
 }
 
 async function send(sentence) {
   const body = JSON.stringify(sentence);
   const response = await fetch("sentence", { method: "PUT", body });
   if (!response.ok) throw new Error(response.status === 500 ? await response.text() : response.statusText);
-  const { key, revision, problem } = await response.json();
+  const sent = JSON.parse(body);
+  const { key, revision, frames, problem, left_out } = await response.json();
+  isOutdated ||= key !== sent.key || revision > sent.revision + 1;
   if (body === JSON.stringify(sentence)) unsaved.delete(sentence);
   localStorage.removeItem(shelf(sentence.key));
-  Object.assign(sentence, { key, revision, problem });
+  Object.assign(sentence, { key, revision, problem, left_out }, sentence.frames === sent.frames && { frames });
   if (unsaved.has(sentence)) localStorage.setItem(shelf(key), JSON.stringify(sentence));
   redraws.get(sentence)();
 }
@@ -98,30 +103,63 @@ function drawViewer() {
   }
 }
 
-// Moves the range that holds the frame. Between ranges, the next one starts sooner or the
-// previous one ends later, and past them all a new one begins.
+// Drops the frames before a new start, or after a new end, and stretches the nearest range to it.
 function retimed(text, frame, edge) {
-  const ranges = [...text.matchAll(/(\d+)(?:\s*[-–]\s*(\d+))?/g)].map(([, a, b]) => [+a, +(b ?? a)]);
-  if (edge === "start") {
-    const range = ranges.find(([, last]) => frame <= last);
-    if (range) range[0] = frame;
-    else ranges.push([frame, Math.max(frame, pictures.last_frame)]);
-  } else {
-    const range = ranges.findLast(([first]) => first <= frame);
-    if (range) range[1] = frame;
-    else ranges.unshift([film[0].frame, frame]);
-  }
-  return ranges.map((range) => range.join("-")).join(", ");
+  const typed = [...text.matchAll(/(\d+)(?:\s*(?:[-–—:]|\.\.|to)\s*(\d+))?/gi)];
+  const ranges = typed
+    .map(([, first, last]) => [+first, +(last ?? first)])
+    .filter(([first, last]) => (edge === "start" ? frame <= last : first <= frame))
+    .sort(([a], [b]) => a - b);
+  if (!ranges.length) ranges.push([film[0].frame, Math.max(frame, pictures.last_frame)]);
+  const cut = ranges.map(([first, last]) =>
+    edge === "start" ? [Math.max(first, frame), last] : [first, Math.min(last, frame)],
+  );
+  if (edge === "start") cut[0][0] = frame;
+  else cut.at(-1)[1] = frame;
+  return cut.map((range) => range.join("-")).join(", ");
+}
+
+const isReviewed = ({ status }) => ["accepted", "rejected"].includes(status);
+const needsMending = ({ status, problem }) => status !== "rejected" && problem;
+const wording = ({ text }) => text.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ").replace(/[ .]+$/, "");
+
+function noteOn(sentence) {
+  const twins = sentences.filter(
+    (other) => other !== sentence && other.status !== "rejected" && wording(other) === wording(sentence),
+  );
+  const notes = [
+    twins.length && `Also on the card of person ${twins[0].person}: those that are accepted make one file.`,
+    sentence.left_out && `These frames leave out ${sentence.left_out} of its people's boxes.`,
+  ];
+  return sentence.status === "rejected" ? "" : notes.filter(Boolean).join(" ");
+}
+
+function showNextUnreviewed() {
+  const cards = [...document.querySelectorAll("article")];
+  const after = cards.findIndex((card) => card.dataset.key === selected?.key) + 1;
+  const open = new Set(sentences.filter((s) => !isReviewed(s) || needsMending(s)).map(({ key }) => key));
+  const next = [...cards.slice(after), ...cards.slice(0, after)].find((card) => open.has(card.dataset.key));
+  if (next) $("[name=text]", next).focus();
 }
 
 function sentenceCard(sentence) {
   const card = clone("#sentence");
   const field = (name) => $(`[name=${name}]`, card);
   const edit = (changes) =>
-    change(sentence, { ...changes, status: sentence.status === "accepted" ? "accepted" : "edited" });
+    change(sentence, { ...changes, status: isReviewed(sentence) ? sentence.status : "edited" });
+  // What is half typed on an accepted card stays out of its file until the field is left.
+  let isRetyped = false;
   for (const name of ["text", "ids", "frames"]) {
     field(name).value = sentence[name];
-    field(name).oninput = () => edit({ [name]: field(name).value });
+    field(name).oninput = () => {
+      isRetyped ||= sentence.status === "accepted";
+      if (isRetyped) sentence.status = "edited";
+      edit({ [name]: field(name).value });
+    };
+    field(name).onchange = field(name).onblur = () => {
+      if (isRetyped) change(sentence, { status: "accepted" });
+      isRetyped = false;
+    };
   }
   for (const edge of ["start", "end"]) {
     field(edge).onclick = () => {
@@ -144,8 +182,10 @@ function sentenceCard(sentence) {
     const problem = sentence.status === "rejected" ? null : sentence.problem;
     Object.assign(card.dataset, { key: sentence.key, status: sentence.status });
     $(".status", card).textContent = STATUS[sentence.status];
-    $(".problem", card).textContent = problem ? `${problem} It has no file until this is mended.` : "";
-    const reviewed = sentences.filter(({ status }) => ["accepted", "rejected"].includes(status));
+    $(".problem", card).textContent = problem ? `${problem} Until then, only a version that was accepted has a file.` : "";
+    $(".note", card).textContent = noteOn(sentence);
+    if (field("frames").value !== sentence.frames) field("frames").value = sentence.frames;
+    const reviewed = sentences.filter(isReviewed);
     $("#progress").textContent = `${reviewed.length} of ${sentences.length} sentences reviewed`;
     if (selected === sentence) drawViewer();
   });
@@ -194,6 +234,11 @@ $("#slider").oninput = drawViewer;
 $("#keyframes").append(...pictures.keyframes.map((frame) => make("option", { value: stillAt(frame) })));
 const people = new Set([...Object.keys(pictures.views).map(Number), ...sentences.map(({ person }) => person)]);
 $("main").append(...[...people].map((person) => personSection(person, pictures.views[person] ?? [])));
+$("#next").onclick = showNextUnreviewed;
+$("#enlarge").onclick = () => {
+  $("#enlarge").ariaPressed = document.documentElement.classList.toggle("enlarged");
+  drawViewer();
+};
 addEventListener("resize", drawViewer);
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 drawViewer();

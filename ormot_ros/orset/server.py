@@ -4,6 +4,7 @@ import json
 import mimetypes
 import re
 import secrets
+import sys
 import threading
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,7 +16,8 @@ from pydantic import ValidationError
 from ormot_ros.errors import OrmotError
 from ormot_ros.orset.drafts import refined_views
 from ormot_ros.orset.pictures import Pictures
-from ormot_ros.orset.review import Review, Sentence
+from ormot_ros.orset.review import Review
+from ormot_ros.orset.sentence import Sentence
 from ormot_ros.orset.types import TYPES
 
 _PAGE = {"": "page.html", "page.js": "page.js", "page.css": "page.css"}
@@ -56,8 +58,18 @@ class ReviewServer(ThreadingHTTPServer):
         with self._saving:
             return self._shown(self.review.save(sentence))
 
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """Say nothing of a page that was reloaded or closed before its answer came."""
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, client_address)
+
     def _shown(self, sentence: Sentence) -> dict[str, Any]:
-        return {**sentence.model_dump(), "problem": self.review.problem(sentence)}
+        review = self.review
+        return {
+            **sentence.model_dump(),
+            "problem": review.problem(sentence),
+            "left_out": review.left_out(sentence),
+        }
 
 
 class _Handler(BaseHTTPRequestHandler):

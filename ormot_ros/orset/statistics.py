@@ -1,6 +1,6 @@
 """Table 1 of the paper and the distributions of its Figure 4, for any set of annotations."""
 
-import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -9,6 +9,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import regex
 from tabulate import tabulate
 from wordcloud import STOPWORDS
 
@@ -31,9 +32,10 @@ _MOVING_SAMPLES = 0.1
 def measure(annotations: Sequence[Annotation], scenes: Sequence[Scene] = ()) -> dict[str, Any]:
     """Give what `--json` writes. Camera state and image size need the scenes."""
     types = [types_of(annotation) for annotation in annotations]
-    texts = [annotation.description for annotation in annotations]
+    texts = [unicodedata.normalize("NFC", annotation.description) for annotation in annotations]
     frames = [len(annotation.tracks) for annotation in annotations]
-    words = (word for text in texts for word in re.findall(r"\w+(?:['-]\w+)*", text.casefold()))
+    # Unlike `re`, this takes combining marks for parts of a word.
+    words = (word for text in texts for word in regex.findall(r"\w+(?:['-]\w+)*", text.casefold()))
     result = {
         "scenes": len({annotation.scene for annotation in annotations}),
         "boxes": sum(len(people) for one in annotations for people in one.tracks.values()),

@@ -93,11 +93,82 @@ def test_a_sentence_takes_the_boxes_of_its_people_in_its_frames(review):
         ({"text": " "}, "empty"),
     ],
 )
-def test_a_half_finished_edit_is_kept_but_gives_no_file(review, changes, problem):
+def test_a_half_finished_edit_is_kept_and_a_draft_then_has_no_file(review, changes, problem):
     saved = review.save(_edited(review, "3-action", status="accepted", **changes))
     assert saved in review.sentences()
     assert problem in review.problem(saved)
     assert not (review.folder / "3-action.json").exists()
+
+    review.save(_edited(review, "8-action", status="accepted"))
+    accepted = (review.folder / "8-action.json").read_bytes()
+    for status in ("edited", "accepted"):
+        review.save(_edited(review, "8-action", status=status, **changes))
+        assert (review.folder / "8-action.json").read_bytes() == accepted
+    review.save(_edited(review, "8-action", status="rejected"))
+    assert not (review.folder / "8-action.json").exists()
+
+
+def _files(review, text):
+    return [one for one in read_annotations(review.folder) if one.description == text]
+
+
+def test_one_sentence_on_two_cards_is_one_file_with_both_people(review):
+    review.save(_edited(review, "3-action", text="Someone in a hall.", status="accepted"))
+    review.save(_edited(review, "8-action", text=" someone in a  hall", frames="0-4"))
+    assert [one.tracks for one in _files(review, "Someone in a hall.")] == [only(walkers(), 3)]
+    review.save(_edited(review, "8-action", status="accepted"))
+    [both] = _files(review, "Someone in a hall.")
+    assert both.tracks == only(walkers(), 3) | walkers(range(5))
+    assert len(read_annotations(review.folder)) == 4
+
+    review.save(_edited(review, "3-action", text="Another."))
+    assert [one.tracks for one in _files(review, "Another.")] == [only(walkers(), 3)]
+    assert [one.tracks for one in _files(review, "someone in a  hall")] == [
+        only(walkers(range(5)), 8)
+    ]
+
+
+def test_an_added_person_brings_their_frames_unless_the_card_was_timed(tmp_path, lvlm):
+    apart = only(walkers(range(12)), 3) | only(walkers(range(15, 30)), 8)
+    write_json(tmp_path / "hall.json", jrdb(apart))
+    assert _annotate(tmp_path) == 0
+    review = Review(tmp_path / "out", read_annotation(tmp_path / "hall.json"))
+    for ids in ("3,", "3, 9", "3, 8"):
+        review.save(_edited(review, "3-action", ids=ids))
+    assert read_annotation(review.folder / "3-action.json").tracks == apart
+    review.save(_edited(review, "8-action", frames="20-25"))
+    assert review.save(_edited(review, "8-action", ids="3 8")).frames == "20-25"
+
+
+def test_ranges_may_be_worded_and_end_with_the_scene(review):
+    review.save(_edited(review, "3-action", frames="20 to 900, 25..27, 1000-1100"))
+    assert json.loads((review.folder / "3-action.json").read_text())["frame_range"] == [[20, 29]]
+
+
+def test_a_rerun_takes_corrected_labels_restores_files_and_keeps_the_old(tmp_path, review, caplog):
+    review.save(_edited(review, "8-action", status="accepted"))
+    old = (review.folder / "8-action.json").read_bytes()
+    (review.folder / "3-action.json").unlink()
+    corrected = {
+        frame: people | {8: (205.0, 30.0, 225.0, 90.0)} for frame, people in walkers().items()
+    }
+    write_json(tmp_path / "hall.json", jrdb(corrected))
+    assert _annotate(tmp_path) == 0
+    assert read_annotation(review.folder / "8-action.json").tracks == only(corrected, 8)
+    assert (review.folder / "3-action.json").exists()
+    assert [file.read_bytes() for file in review.work.glob("replaced/*/8-action.json")] == [old]
+    assert "3 file(s)" in caplog.text
+
+
+def test_a_rejection_from_an_outdated_page_removes_the_file_and_keeps_the_newer_text(review):
+    outdated = _edited(review, "3-action", status="rejected")
+    review.save(_edited(review, "3-action", text="Newer.", status="accepted"))
+    assert (review.save(outdated).text, _files(review, "Newer.")) == ("Newer.", [])
+
+
+def test_a_folder_of_labels_is_refused_with_an_example(tmp_path, lvlm, capsys):
+    assert main(["annotate", str(tmp_path), "--scenes", str(tmp_path), "--out", str(tmp_path)]) == 1
+    assert "is a folder; give one scene's file" in capsys.readouterr().err
 
 
 def test_edits_from_two_pages_are_both_kept_and_a_repeat_adds_nothing(review):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -7,8 +8,9 @@ from support.annotated import only, orset, walkers, write_json, write_scene
 from support.footage import pedestrian_frames
 
 from ormot_ros.cli import main
+from ormot_ros.evaluation.annotations import Annotation
 from ormot_ros.frame import Frame
-from ormot_ros.orset.statistics import camera_moves
+from ormot_ros.orset.statistics import camera_moves, measure
 
 
 def test_table_and_distributions(tmp_path, capsys):
@@ -51,3 +53,9 @@ def test_people_walking_past_are_not_taken_for_a_moving_camera():
     images = pedestrian_frames(0, 50, 10)
     assert not camera_moves(Frame(i, i, image) for i, image in enumerate(images))
     assert camera_moves(Frame(i, i, np.roll(image, 12 * i, 1)) for i, image in enumerate(images))
+
+
+def test_accents_stay_in_their_words_however_they_are_stored():
+    texts = ("café", "cafe\u0301", "लड़की")
+    words = measure([Annotation(Path(), "hall", text, {}) for text in texts])["words"]
+    assert sorted(words.values()) == [1, 2]

@@ -29,7 +29,7 @@ class Site:
         scene = open_scenes(folder / "scenes", [labels])["hall"]
         self.review, self.port, ring = Review(folder / "out", labels), 0, scene.ring(True)
         self.pictures = cut_pictures(scene, ring, self.review, views=4)
-        lvlm = ScriptedLvlm(MARKUP)
+        lvlm = ScriptedLvlm("A man.", MARKUP, "A woman.", "A stander.")
         draft_sentences(self.review, self.pictures, ring, lambda: lvlm, people=[3, 8], views=2)
 
     def start(self):
@@ -81,9 +81,9 @@ def _wait_for(browser, status):
     WebDriverWait(browser, 30, 0.05).until(lambda _: status in _find(browser, "#saved").text)
 
 
-def _open(browser, site):
+def _open(browser, site, status="All saved"):
     browser.get(site.server.url)
-    _wait_for(browser, "All saved")
+    _wait_for(browser, status)
 
 
 def _type(field, text):
@@ -108,7 +108,7 @@ def test_a_person_accepts_edits_times_rejects_and_adds_sentences(browser, site):
     _type(_field(browser, "8-action", "frames"), "99-100")
     _find(browser, "[name=add]").click()
     browser.switch_to.active_element.send_keys("Both.", Keys.TAB, "3, 8")
-    _wait_for(browser, "All saved")
+    _wait_for(browser, "1 sentence(s) need mending")
 
     files = site.files()
     walker = files.pop("3-action")
@@ -120,10 +120,47 @@ def test_a_person_accepts_edits_times_rejects_and_adds_sentences(browser, site):
     assert [one.tracks for one in files.values() if one.description == "Both."] == [walkers()]
     assert "Person 8 has no box" in _find(browser, '[data-key="8-action"] .problem').text
 
-    _open(browser, site)
+    _open(browser, site, "need mending")
     assert _field(browser, "8-action", "frames").get_property("value") == "99-100"
     assert _find(browser, "#progress").text == "2 of 6 sentences reviewed"
     WebDriverWait(browser, 30).until(lambda _: _find(browser, "img").get_property("naturalWidth"))
+
+
+def test_start_and_end_drop_the_other_pieces_of_a_track(browser, site):
+    _open(browser, site)
+    film = [still.frame for still in site.pictures.film]
+    _type(_field(browser, "3-action", "frames"), f"0-1, {film[1]}-{film[4]}, 28-29")
+    _find(browser, "#slider").send_keys(Keys.RIGHT, Keys.RIGHT)
+    _field(browser, "3-action", "start").click()
+    _find(browser, "#slider").send_keys(Keys.RIGHT)
+    _field(browser, "3-action", "end").click()
+    _wait_for(browser, "All saved")
+    assert list(site.files()["3-action"].tracks) == list(range(film[2], film[3] + 1))
+
+
+def test_what_is_half_typed_never_reaches_an_accepted_file(browser, site):
+    _open(browser, site)
+    _field(browser, "3-action", "accept").click()
+    _type(_field(browser, "3-action", "frames"), "7 until 9" + Keys.TAB)
+    _wait_for(browser, "need mending")
+    assert site.files()["3-action"].tracks == only(walkers(), 3)
+    _type(_field(browser, "3-action", "frames"), "7 to 9" + Keys.TAB)
+    _wait_for(browser, "All saved")
+    accepted = site.files()["3-action"]
+    assert (list(accepted.tracks), accepted.model_written) == ([7, 8, 9], False)
+
+
+def test_a_rejected_card_stays_so_and_the_next_one_is_a_click_away(browser, site):
+    _open(browser, site)
+    _field(browser, "3-action", "reject").click()
+    _field(browser, "3-action", "appearance").click()
+    _wait_for(browser, "All saved")
+    assert "3-action" not in site.files()
+    _find(browser, "#next").click()
+    assert browser.switch_to.active_element == _field(browser, "3-appearance", "text")
+    height = _find(browser, "#viewer").size["height"]
+    _find(browser, "#enlarge").click()
+    assert _find(browser, "#viewer").size["height"] > 1.5 * height
 
 
 def test_sentences_stay_text(browser, site):

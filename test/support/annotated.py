@@ -1,6 +1,7 @@
 """Small scenes and annotation files."""
 
 import json
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -86,10 +87,11 @@ def write_mot(path, tracks, first_frame=1):
 
 
 class ScriptedLvlm:
-    """Gives one answer to every prompt, and likes the later pictures better."""
+    """Gives its answers in turn, and likes the later pictures better."""
 
-    def __init__(self, answer="The man in the middle is wearing red. And then it rambles on"):
-        self.answer = answer
+    def __init__(self, *answers):
+        rambling = "The man in the middle is wearing red. And then it rambles on"
+        self._answers = cycle(answers or (rambling, "A walker.", "A man in blue.", "A stander."))
         self.prompts = []
 
     def verify(self, images, questions):
@@ -97,4 +99,4 @@ class ScriptedLvlm:
 
     def write(self, images, prompt, *, max_tokens):
         self.prompts.append((len(images), prompt))
-        return self.answer
+        return next(self._answers)
