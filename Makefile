@@ -44,6 +44,6 @@ lint: install
 
 $(INSTALLED): pyproject.toml setup.py CMakeLists.txt \
 		$(wildcard requirements/*.txt action/* msg/* srv/* resource/*.* resource/stand_ins/*/*)
-	$(PYTHON) requirements/install.py
+	@$(PYTHON) requirements/install.py
 	@rm -f .venv/installed-*
 	@touch $@

@@ -10,5 +10,7 @@ def keep_dds_private() -> None:
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
     for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
         os.environ.pop(name, None)
+    if "zenoh" in os.environ.get("RMW_IMPLEMENTATION", ""):  # It ignores the discovery range.
+        os.environ["RMW_IMPLEMENTATION"] = "rmw_fastrtps_cpp"
     if os.environ.get("ROS_DISTRO") == "humble":
         os.environ["ROS_LOCALHOST_ONLY"] = "1"

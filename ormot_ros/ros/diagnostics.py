@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.utilities import get_rmw_implementation_identifier
 from std_msgs.msg import Header
 
 from ormot_ros.engine.live import ActiveQuery, ModelStatus
@@ -22,7 +23,11 @@ _LEVELS = {
 }
 _DISCOVERY_S = 3.0
 _TOLERATED_LOSS = 0.1
-_ROOM = f"start the publisher with FASTRTPS_DEFAULT_PROFILES_FILE={config_folder()}/fastdds.xml"
+_ROOM = {
+    "fastrtps": f"give the publisher FASTRTPS_DEFAULT_PROFILES_FILE={config_folder()}/fastdds.xml",
+    "cyclonedds": "raise net.core.rmem_max, and SocketReceiveBufferSize in Cyclone's configuration",
+    "zenoh": "check that Zenoh's router runs, and send compressed images",
+}
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ def camera(images: ImageSubscription, meter: Meter, *, silent: bool, loading: bo
         "rate_hz": f"{meter.rate_hz():.1f}",
         "latency_median_ms": f"{np.median(latencies_ms):.1f}",
         "latency_max_ms": f"{latencies_ms.max():.1f}",
-        "lost_frames": meter.missed,
+        "lost_frames": meter.missed if images.counts_losses else "unknown",
         "spoilt_frames": meter.spoilt,
     }
     return Health(*_camera_verdict(images, meter, silent, loading), values)
@@ -137,7 +142,8 @@ def _camera_verdict(
         return logging.ERROR, f"no publisher on {images.topic} or {images.topic}/compressed; {fix}"
     if silent and loading:
         return logging.INFO, f"waiting for frames on {images.topic}"
-    fix = _ROOM if transport.reliable else f"make the publisher reliable, or {_ROOM}"
+    room = _ROOM.get(get_rmw_implementation_identifier().split("_")[1], "send compressed images")
+    fix = room if transport.reliable else f"make the publisher reliable, or {room}"
     if silent:
         return logging.ERROR, f"no frames arrive on {images.topic}; if the camera is on, {fix}"
     if meter.missed_share() > _TOLERATED_LOSS:

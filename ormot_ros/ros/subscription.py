@@ -20,8 +20,9 @@ _PATIENCE_S = 2.0
 # With room for only one, the first piece of a frame would push out one that is being resent. Video
 # needs every packet, also those that come while the node is held up.
 _RAW_DEPTH, _COMPRESSED_DEPTH = 3, 30
-# Humble's rclpy gives a callback no sequence numbers.
+# Humble's rclpy gives a callback no sequence numbers, and Cyclone DDS gives none to rclpy.
 _NUMBERED = hasattr(Subscription, "CallbackType")
+_UNSUPPORTED = 2**64 - 1
 
 
 class ImageSubscription:
@@ -36,6 +37,8 @@ class ImageSubscription:
         self.topic: str = node.resolve_topic_name("image")
         self.transport: Transport | None = None
         self.offered = False
+        self.counts_losses = False
+        """Whether gaps show, which takes sequence numbers and a lone publisher."""
         self._node = node
         self._on_messages = on_messages
         self._meter = meter
@@ -96,7 +99,7 @@ class ImageSubscription:
                 break
             taken.append(newer)
         for message, info in taken:
-            is_after_gap = self._count(info.get("publication_sequence_number") or 0)
+            is_after_gap = self._count(info.get("publication_sequence_number") or _UNSUPPORTED)
             messages += [None, message] if is_after_gap else [message]
         self._meter.miss(len(taken) - 1)
         self._heard_s = time.monotonic()
@@ -106,11 +109,11 @@ class ImageSubscription:
         """Count the messages lost before one, and tell whether the stream is broken there."""
         assert self.transport
         last, self._number = self._number, number
+        self.counts_losses = number != _UNSUPPORTED and self.transport.publishers == 1
         if last is None:
             _log.info("Receiving %s", self.transport)
             return True
-        # Each publisher has its own count, so only a lone one's gaps mean anything.
-        lost = max(number - last - 1, 0) if self.transport.publishers == 1 else 0
+        lost = max(number - last - 1, 0) if self.counts_losses else 0
         self._meter.miss(lost)
         return lost > 0
 

@@ -8,7 +8,7 @@ import pytest
 from support.installs import ROOT, run
 
 AWKWARD = 'it\'s "a" $(shell touch x) $HOME `touch x`; {b} \\ #c 100%\né'
-KEEP = "import install; print(install.keep_cuda_torch())"
+KEEP = "import install; print((torch := install.usable_torch()) and install.keep(torch))"
 
 
 @pytest.fixture
@@ -29,12 +29,13 @@ def installer(tmp_path):
     return {"cwd": shutil.copytree(ROOT / "requirements", tmp_path / "requirements")}
 
 
-def python_with_torch(folder, cuda):
-    versions = {"torch": "2.5.0a0+nv24.8", "torchvision": "0.20.0a0", "numpy": "1.26.4"}
+def python_with_torch(folder, cuda, torch="2.8.0a0+nv25.6"):
+    versions = {"torch": torch, "torchvision": "0.20.0a0", "numpy": "1.26.4"}
     for name, version in versions.items():
         (folder / f"{name}-{version}.dist-info").mkdir(parents=True)
         metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
         (folder / f"{name}-{version}.dist-info/METADATA").write_text(metadata)
+    (folder / "torchvision.py").touch()
     (folder / "torch").mkdir()
     (folder / "torch/__init__.py").write_text(f"class version: cuda = {cuda!r}")
     return os.environ | {"PYTHONPATH": str(folder)}
@@ -53,13 +54,31 @@ def test_text_reaches_the_program_unchanged(checkout, target, variable):
 def test_an_existing_cuda_torch_is_kept(installer, tmp_path):
     jetson = python_with_torch(tmp_path / "jetson", cuda="12.6")
     run(sys.executable, "-c", KEEP, env=jetson, **installer)
-    assert "torch==2.5.0a0+nv24.8" in (tmp_path / ".venv/cuda-torch.txt").read_text().split()
+    assert "torch==2.8.0a0+nv25.6" in (tmp_path / ".venv/kept-torch.txt").read_text().split()
     assert next(tmp_path.glob(".venv/**/*.pth")).read_text().strip() == str(tmp_path / "jetson")
 
 
-def test_a_torch_without_cuda_is_not_kept(installer, tmp_path):
-    laptop = python_with_torch(tmp_path / "laptop", cuda=None)
-    assert run(sys.executable, "-c", KEEP, env=laptop, **installer) == "None\n"
+def test_a_torch_for_cpus_is_kept_with_the_other_pins(installer, tmp_path):
+    laptop = python_with_torch(tmp_path / "laptop", cuda=None, torch="2.9.1+cpu")
+    run(sys.executable, "-c", KEEP, env=laptop, **installer)
+    lines = (tmp_path / ".venv/kept-torch.txt").read_text().splitlines()
+    assert [line for line in lines if line.startswith("torch==")] == ["torch==2.9.1+cpu"]
+    assert any(line.startswith("openvino==") for line in lines)
+
+
+def test_an_old_torch_for_cpus_is_passed_over(installer, tmp_path):
+    laptop = python_with_torch(tmp_path / "laptop", cuda=None, torch="2.1.0")
+    assert run(sys.executable, "-c", KEEP, env=laptop, **installer).endswith("installed\nNone\n")
+
+
+def test_jetpacks_old_torch_is_refused_before_anything_is_installed(installer, tmp_path):
+    jetson = python_with_torch(tmp_path / "jetson", cuda="12.6", torch="2.5.0a0+nv24.8")
+    done = subprocess.run(
+        [sys.executable, "install.py"], env=jetson, capture_output=True, text=True, **installer
+    )
+    assert done.returncode == 1
+    assert "need 2.6 or newer" in done.stderr
+    assert not (tmp_path / ".venv/bin").exists()
 
 
 def test_a_venv_with_ros_wheels_is_refused_once_a_ros_is_sourced(installer, tmp_path):

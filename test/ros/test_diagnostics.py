@@ -52,3 +52,16 @@ def test_wanting_metres_without_a_camera_height(caplog):
         assert node.probe.diagnosis("geometry")["message"] == "bearings only"
         node.probe.listen("ormot/markers", MarkerArray)
         reported(node, caplog, "geometry", "set camera.height_m")
+
+
+def test_without_sequence_numbers_the_loss_is_unknown_and_the_advice_is_not_for_fast_dds(
+    monkeypatch,
+):
+    monkeypatch.setattr("ormot_ros.ros.subscription._NUMBERED", False)
+    identify = "ormot_ros.ros.diagnostics.get_rmw_implementation_identifier"
+    monkeypatch.setattr(identify, lambda: "rmw_cyclonedds_cpp")
+    with rig(node__silence_s=0.3) as node, node.probe.camera() as camera:
+        node.answer(camera, raw(picture()))
+        status = node.probe.diagnosis("camera", lambda each: "no frames arrive" in each["message"])
+    assert status["lost_frames"] == "unknown"
+    assert "Cyclone" in status["message"]

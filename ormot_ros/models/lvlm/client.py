@@ -1,6 +1,7 @@
 """Requests to an OpenAI-compatible server: concurrent, timed, and silent about the key."""
 
 import asyncio
+import math
 import os
 import re
 import ssl
@@ -15,6 +16,9 @@ from ormot_ros.settings.lvlm import LvlmSettings
 
 KEY_VARIABLE = "ORMOT_LVLM_API_KEY"
 _QUOTED_CHARACTERS = 200
+_BUSY = (429, 503)
+_PAUSES_S = (0.25, 1.0, 3.0)
+_LONGEST_PAUSE_S = 5.0
 
 
 class ChatClient:
@@ -58,7 +62,7 @@ class ChatClient:
         limit_s = self._settings.timeout_s
         try:
             async with turns:
-                response = await asyncio.wait_for(http.post("chat/completions", json=body), limit_s)
+                response = await asyncio.wait_for(_patiently(http, body), limit_s)
         except asyncio.TimeoutError:
             problem = f"gave no answer in {limit_s:g} s; raise lvlm.timeout_s or lower lvlm.batch"
         except (httpx.HTTPError, OSError) as error:
@@ -71,6 +75,11 @@ class ChatClient:
         status = response.status_code
         if status in (401, 403):
             raise self.failure(f"refused the key (HTTP {status}); check {KEY_VARIABLE}")
+        if status in _BUSY:
+            raise self.failure(
+                f"is busy or still loading (HTTP {status}: {self._quote(response.text)}); "
+                "wait, or lower lvlm.batch or grounding.rate_hz"
+            )
         if status != 200:
             hint = "; check lvlm.server and lvlm.model" if status == 404 else ""
             raise self.failure(f"answered HTTP {status}: {self._quote(response.text)}{hint}")
@@ -88,6 +97,18 @@ class ChatClient:
             # JSON may put a backslash before any character of a key that the server echoes.
             text = re.sub(r"\\*".join(map(re.escape, self._key)), "[key]", text)
         return " ".join(text.split())[:_QUOTED_CHARACTERS]
+
+
+async def _patiently(http: httpx.AsyncClient, body: Mapping[str, Any]) -> httpx.Response:
+    """Ask a busy server a few more times, no sooner than it wishes."""
+    for pause_s in (*_PAUSES_S, math.inf):
+        response = await http.post("chat/completions", json=body)
+        wish = response.headers.get("Retry-After", "")
+        wait_s = max(pause_s, int(wish) if wish.isdecimal() else 0)
+        if response.status_code not in _BUSY or wait_s > _LONGEST_PAUSE_S:
+            break
+        await asyncio.sleep(wait_s)
+    return response
 
 
 def _base_url(server: str) -> str:

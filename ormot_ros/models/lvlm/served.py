@@ -28,6 +28,7 @@ class ServedLvlm:
         self._settings = settings
         self._client = ChatClient(settings)
         self._family = family_of(settings, settings.model)
+        self._unthinking: dict[str, str] = {}
         self._family_is_guessed = settings.family == "auto" and self._family is FAMILIES["generic"]
 
     def ground(self, images: Sequence[Image], description: str) -> list[Floats]:
@@ -41,7 +42,7 @@ class ServedLvlm:
         prompt = self._family.prompt(description, self._settings.prompt)
         # Resized here, because Qwen2.5-VL's pixels would shift if the server did it unseen.
         sizes = [self._family.shown_size(image, self._settings, grounding=True) for image in images]
-        choices = self._client.complete(
+        choices = self._complete(
             [
                 self._request([_encode(image, size)], prompt, self._settings.max_answer_tokens)
                 for image, size in zip(images, sizes, strict=True)
@@ -55,7 +56,7 @@ class ServedLvlm:
     def verify(self, images: Sequence[Image], questions: Sequence[str]) -> Floats:
         """Give the log-odds of Yes against No for each image (rows) and question (columns)."""
         options = {"logprobs": True, "top_logprobs": _TOP_LOGPROBS}
-        choices = self._client.complete(
+        choices = self._complete(
             [
                 self._request([picture], yes_or_no(question), 1) | options
                 for picture in self._pictures(images)
@@ -68,11 +69,22 @@ class ServedLvlm:
     def write(self, images: Sequence[Image], prompt: str, *, max_tokens: int) -> str:
         """Answer in words about all the images together."""
         request = self._request(self._pictures(images), as_text(prompt), max_tokens)
-        return self._text(self._client.complete([request])[0]).strip()
+        return self._text(self._complete([request])[0]).strip()
 
     def embed(self, images: Sequence[Image]) -> Floats:
         """Refuse: the API has no call for vision features."""
         raise OrmotError("a server gives no vision features; set appearance.encoder to clip")
+
+    def _complete(self, requests: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+        """If the model thinks, ask again in Ollama's way, which other servers may refuse."""
+        choices = self._client.complete([request | self._unthinking for request in requests])
+        messages = (each.get("message") for each in choices)
+        if self._unthinking or not any(
+            isinstance(m, dict) and m.get("reasoning") for m in messages
+        ):
+            return choices
+        self._unthinking = {"reasoning_effort": "none"}
+        return self._complete(requests)
 
     def _pictures(self, images: Sequence[Image]) -> list[str]:
         return [
@@ -89,6 +101,9 @@ class ServedLvlm:
             "max_tokens": max_tokens,
             "temperature": 0,
         }
+        if self._family is not FAMILIES["generic"]:
+            # vLLM would take the model's own, which bends repeated digits. OpenAI refuses the key.
+            request["repetition_penalty"] = 1.0
         if self._family.thinks:
             request["chat_template_kwargs"] = {"enable_thinking": False}
         return request
@@ -96,8 +111,11 @@ class ServedLvlm:
     def _text(self, choice: Mapping[str, Any]) -> str:
         message = choice.get("message")
         text = message.get("content") if isinstance(message, dict) else None
-        if not isinstance(text, str):
-            raise self._client.failure("answered without text; turn the model's thinking off")
+        if not (isinstance(text, str) and text.strip()):
+            raise self._client.failure(
+                "answered without text, as a model does that is cut off while it thinks; "
+                "use its instruct version"
+            )
         return text
 
     def _log_odds(self, choice: Mapping[str, Any]) -> float:

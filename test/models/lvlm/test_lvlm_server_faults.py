@@ -165,3 +165,35 @@ def test_a_client_does_not_import_torch(server):
         "download_lvlm(settings); load_lvlm(settings); sys.exit('torch' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("text", ["", " \n"])
+def test_an_empty_reply_is_a_failure_and_not_nobody(server, text):
+    with pytest.raises(OrmotError, match="without text"):
+        client(server, said(text), "qwen3-vl:4b").ground([RED], "a man")
+
+
+def test_ollama_is_told_not_to_think_in_its_own_way(server):
+    def ollama(body):
+        if body.get("reasoning_effort") == "none":
+            return said("A man.")
+        return 200, {"choices": [{"message": {"content": "", "reasoning": "Let me see"}}]}
+
+    lvlm = client(server, ollama, "qwen3.5:4b")
+    assert [lvlm.write([RED], "Who?", max_tokens=4) for _ in range(2)] == ["A man."] * 2
+    assert len(server.requests) == 3
+
+
+def test_vllm_is_told_to_apply_no_repetition_penalty(server):
+    client(server, said("[]"), "Qwen/Qwen2.5-VL-7B-Instruct").ground([RED], "a man")
+    assert server.requests[0][2]["repetition_penalty"] == 1.0
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_asked_again_and_then_reported(server, status, monkeypatch):
+    monkeypatch.setattr("ormot_ros.models.lvlm.client._PAUSES_S", (0, 0))
+    replies = iter([(status, "busy")] * 2 + [said("A man.")] + [(status, "busy")] * 3)
+    lvlm = client(server, lambda _: next(replies))
+    assert lvlm.write([RED], "Who?", max_tokens=4) == "A man."
+    with pytest.raises(OrmotError, match=f"is busy or still loading .HTTP {status}"):
+        lvlm.write([RED], "Who?", max_tokens=4)
