@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from ormot_ros import commands
-from ormot_ros.errors import OrmotError
+from ormot_ros.errors import OrmotError, memory_advice
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,11 +24,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.getLogger("ormot_ros").setLevel(logging.INFO)
     try:
         return int(arguments.run(arguments) or 0)
-    except (OrmotError, OSError) as error:
-        print(f"ormot: {error}", file=sys.stderr)
-        return 1
     except ModuleNotFoundError as error:
         print(f'ormot: {error}; run `make install`, or `pip install ".[eval]"`', file=sys.stderr)
+        return 1
+    except Exception as error:
+        if not (advice := memory_advice(error)) and not isinstance(error, OrmotError | OSError):
+            raise
+        print(f"ormot: {advice or error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

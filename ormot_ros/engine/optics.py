@@ -10,7 +10,7 @@ from ormot_ros.frame import Frame
 from ormot_ros.geometry.fisheye import Unwrapper
 from ormot_ros.geometry.projection import ProjectionFinder
 from ormot_ros.geometry.ring import Ring
-from ormot_ros.io.limits import check_size
+from ormot_ros.io.limits import check_shape
 from ormot_ros.result import Box
 from ormot_ros.settings.camera import UNKNOWN, CameraSettings
 
@@ -39,7 +39,7 @@ class Optics:
     def upright(self, frame: Frame) -> Frame:
         """Give the frame as it is tracked."""
         image, (height, width) = frame.image, frame.image.shape[:2]
-        check_size(width, height)
+        check_shape(width, height)
         if image.shape != self._shape:
             self._shape, self._finder, self._unwrapper = image.shape, ProjectionFinder(), None
         is_inverted = self._settings.upside_down or frame.mounting.is_upside_down

@@ -5,28 +5,28 @@ import ctypes
 import logging
 import math
 import multiprocessing
-import os
-import pkgutil
 import signal
-import threading
 import time
 from collections import deque
 from dataclasses import dataclass
 from multiprocessing import resource_tracker
 from typing import Any, Literal
 
+import psutil
+
 from ormot_ros.engine.channel import Channel
 from ormot_ros.engine.jobs import Request
-from ormot_ros.errors import OrmotError
+from ormot_ros.engine.serving import Failure, serve
 from ormot_ros.settings import Settings
 
 _log = logging.getLogger(__name__)
 _CONTEXT = multiprocessing.get_context("spawn")
-_NICENESS = 10
 _CROP_BYTES = 4 * 2**20
 _TRIES = 4
-_PAUSE_S = 1.0
+_PAUSE_S = _REAPING_S = 1.0
 _RATE_WINDOW_S = 5.0
+# A first start downloads and compiles, so a load that keeps working gets this many timeouts.
+_TIMEOUTS_TO_LOAD = 60
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,6 @@ class ModelStatus:
     pid: int | None = None
 
 
-@dataclass(frozen=True)
-class _Failure:
-    cause: str
-    is_expected: bool
-
-
 class Worker:
     """Does one job at a time, and never makes its caller wait.
 
@@ -57,12 +51,10 @@ class Worker:
         self.has_loaded = False
         self.failure: str | None = None
         self._name, self._model = name, model
-        size = round(settings.detector.megapixels * 3e6) + _CROP_BYTES
-        self._buffer = _CONTEXT.RawArray(ctypes.c_ubyte, size)
         self._request: Request[Any, Any] | None = None
         self._finished_s: deque[float] = deque(maxlen=1024)
         self._trouble = ""
-        self._strikes = self._restarts = 0
+        self._strikes = self._restarts = self._fruitless = 0
         self._sent_s = self._resume_s = 0.0
         self._start()
 
@@ -92,10 +84,12 @@ class Worker:
             try:
                 reply = self._channel.receive()
             except (EOFError, OSError):
-                reply = _Failure("its process died, perhaps for lack of memory", is_expected=False)
+                reply = Failure("its process died, perhaps for lack of memory", is_expected=False)
             self._take(reply)
         elif self._request and now_s - self._sent_s > timeout_s:
-            self._take(_Failure(f"it gave no answer in {timeout_s:g} s", is_expected=False))
+            self._take(Failure(f"it gave no answer in {timeout_s:g} s", is_expected=False))
+        elif self._phase == "loading" and self._is_stuck(now_s, timeout_s):
+            self._take(Failure("it hung while loading; see compute.timeout_s", is_expected=False))
 
     def status(self) -> ModelStatus:
         """Report."""
@@ -111,12 +105,13 @@ class Worker:
         """End the process for good."""
         self._end()
         self._resume_s = math.inf
-        self._process.join(1)
 
     def _start(self) -> None:
         ours, theirs = _CONTEXT.Pipe()
-        arguments = (self._model, self.settings, Channel(theirs, self._buffer))
-        self._process = _CONTEXT.Process(target=_serve, args=arguments, daemon=True)
+        size = round(self.settings.detector.megapixels * 3e6) + _CROP_BYTES
+        buffer = _CONTEXT.RawArray(ctypes.c_ubyte, size)
+        arguments = (self._model, self.settings, Channel(theirs, buffer))
+        self._process = _CONTEXT.Process(target=serve, args=arguments, daemon=True)
         # Ctrl-C is for us alone, and the child inherits the mask. Starting the tracker clears it.
         resource_tracker.ensure_running()
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -125,20 +120,41 @@ class Worker:
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         theirs.close()
-        self._channel = Channel(ours, self._buffer)
-        self._phase = "loading"
+        self._channel = Channel(ours, buffer)
+        self._phase, self._started_s = "loading", time.monotonic()
+        self._progress = self._started_s, -1.0
 
     def _end(self) -> None:
-        self._process.kill()
-        self._channel.pipe.close()
+        """Free the process, its pipes and its memory now, and not when they are collected."""
+        if self._phase != "ended":
+            self._process.kill()
+            self._process.join(_REAPING_S)
+            if self._process.exitcode is not None:
+                self._process.close()
+            self._channel.pipe.close()
+            del self._process, self._channel
         self._phase, self._request = "ended", None
+
+    def _is_stuck(self, now_s: float, timeout_s: float) -> bool:
+        """Tell whether a load has done no work for a whole timeout, or has gone on far too long."""
+        since_s, before_s = self._progress
+        if now_s - since_s < timeout_s / 2:
+            return False
+        with contextlib.suppress(psutil.Error):
+            if (worked_s := sum(psutil.Process(self._process.pid).cpu_times()[:2])) > before_s:
+                since_s, self._progress = now_s, (now_s, worked_s)
+        return (
+            now_s - since_s > timeout_s or now_s - self._started_s > _TIMEOUTS_TO_LOAD * timeout_s
+        )
 
     def _take(self, reply: object) -> None:
         request, self._request = self._request, None
-        if isinstance(reply, _Failure):
+        if isinstance(reply, Failure):
             self._fail(reply)
             return
-        if self._trouble and (request or not self.settings.lvlm.server):
+        self._fruitless *= not request
+        # Loading proves nothing of a server, nor of a model that keeps failing on its first job.
+        if self._trouble and (request or not (self.settings.lvlm.server or self._fruitless > 1)):
             _log.info("The %s is back", self._name)
             self._trouble = ""
         self._phase, self.has_loaded, self._strikes = "serving", True, 0
@@ -146,9 +162,10 @@ class Worker:
             self._finished_s.append(time.monotonic())
             request.accept(reply)
 
-    def _fail(self, failure: _Failure) -> None:
+    def _fail(self, failure: Failure) -> None:
         """Restart, but let a model that knows what went wrong try a few more times first."""
         self._strikes += 1
+        self._fruitless += self._phase == "serving"
         self._resume_s = time.monotonic() + _PAUSE_S
         is_spent = self._strikes >= _TRIES
         if not self.has_loaded and (failure.is_expected or is_spent):
@@ -158,32 +175,3 @@ class Worker:
         self._trouble = failure.cause
         if self._phase == "loading" or is_spent or not failure.is_expected:
             self._end()
-
-
-def _serve(model: str, settings: Settings, channel: Channel) -> None:
-    os.nice(_NICENESS)
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("ormot_ros").setLevel(logging.INFO)
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    run = _attempt(lambda: pkgutil.resolve_name(model)(settings))
-    with contextlib.suppress(EOFError, OSError):
-        channel.send(run if isinstance(run, _Failure) else None)
-        while True:
-            channel.send(_attempt(run, channel.receive()))
-
-
-def _attempt(work: Any, *arguments: object) -> Any:
-    try:
-        return work(*arguments)
-    except OrmotError as error:
-        return _Failure(str(error), is_expected=True)
-    except Exception as error:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
-        return _Failure(cause[:300], is_expected=False)
-
-
-def _follow_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(0)

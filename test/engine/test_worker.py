@@ -43,7 +43,13 @@ def test_arrays_arrive_whole_even_past_the_shared_buffer():
 
 @pytest.mark.parametrize(
     ("fault", "cause", "restarts"),
-    [("throw", "no room", 1), ("die", "died", 1), ("hang", "no answer", 1), ("refuse", "down", 0)],
+    [
+        ("throw", "no room", 1),
+        ("fill", "out of memory", 1),
+        ("die", "died", 1),
+        ("hang", "no answer", 1),
+        ("refuse", "down", 0),
+    ],
 )
 def test_a_fault_is_reported_and_work_resumes(fault, cause, restarts):
     with started() as worker:
@@ -69,3 +75,30 @@ def test_the_process_has_low_priority_and_ends_with_the_worker():
         process = psutil.Process(worker.status().pid)
         assert process.nice() > psutil.Process().nice()
     assert not process.is_running()
+
+
+def test_a_model_that_hangs_while_loading_is_restarted():
+    with started(**{"lvlm.model": "stuck", "compute.timeout_s": 1}) as worker:
+        poll_until(worker, lambda: worker.status().restarts)
+        assert "hung while loading" in worker.status().detail
+
+
+def test_a_model_that_loads_and_then_always_fails_is_not_called_back():
+    with started() as worker:
+        for _ in range(2):
+            echo(worker, "throw")
+        poll_until(worker, worker.is_free)
+        assert worker.status().state == "down"
+
+
+def test_closing_frees_every_pipe_and_all_shared_memory_even_while_loading():
+    def held():
+        process = psutil.Process()
+        return process.num_fds(), sum("pym-" in each.path for each in process.memory_maps())
+
+    workers, counts = [], []
+    for _ in range(6):
+        with started() as worker:
+            workers.append(worker)
+        counts.append(held())
+    assert counts[-1] == counts[1]

@@ -1,5 +1,7 @@
 import json
+import resource
 import shutil
+from contextlib import ExitStack
 from dataclasses import replace
 
 import av
@@ -94,11 +96,29 @@ def test_a_bad_line_is_named(tmp_path, line):
         read_mot(tmp_path / "a.txt")
 
 
-def test_a_finished_run_replaces_the_earlier_one(tmp_path):
+def test_a_finished_run_sets_the_earlier_one_aside_whole(tmp_path, caplog):
+    (tmp_path / "notes-20270104.txt").touch()
     run(tmp_path, 5)
-    run(tmp_path, 3)
-    assert lengths(tmp_path) == {3}
-    assert len(list(tmp_path.iterdir())) == 3
+    with RunFolder(tmp_path, video_rate_hz=None) as outputs:
+        outputs.write(IMAGE, result(0, "another"))
+    [earlier] = tmp_path.glob("earlier-*")
+    assert lengths(earlier) == {5}
+    assert str(earlier) in caplog.text
+    kept = {file.name for file in tmp_path.iterdir() if file != earlier}
+    assert kept == {"tracks.jsonl", mot_name("another"), "notes-20270104.txt"}
+
+
+def test_a_full_disk_leaves_whole_frames_and_says_where(tmp_path, caplog):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(OrmotError, match="cannot write to"), ExitStack() as stack:
+        stack.callback(resource.setrlimit, resource.RLIMIT_FSIZE, before)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, before[1]))
+        with RunFolder(tmp_path, video_rate_hz=None) as outputs:
+            for index in range(50):
+                outputs.write(IMAGE, result(index))
+    count = len(list(read_jsonl(tmp_path / "tracks.jsonl")))
+    assert count == len(read_mot(tmp_path / mot_name("the red coat"))) == 5
+    assert f"the first 5 frames are in {tmp_path}" in caplog.text
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, OrmotError])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
+from ormot_ros.io.limits import check_shape
 from ormot_ros.io.records import Picture, Reading
 from ormot_ros.io.sensors import Sensors
 from ormot_ros.settings.camera import CameraSettings
@@ -96,6 +97,8 @@ class Source(ABC):
 
 def _frame(picture: Picture) -> Frame | Spoilt:
     try:
-        return Frame(picture.index, picture.stamp_s, picture.image())
+        image = picture.image()
+        check_shape(image.shape[1], image.shape[0])
+        return Frame(picture.index, picture.stamp_s, image)
     except OrmotError as error:
         return Spoilt(picture.index, str(error))
