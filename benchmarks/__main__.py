@@ -5,8 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-_NEED_DATA = ("accuracy", "rewordings", "following", "association", "geometry", "live")
-BENCHMARKS = (*_NEED_DATA, "offline", "commands", "gpu")
+_NEED_DATA = (
+    "accuracy",
+    "rewordings",
+    "following",
+    "association",
+    "geometry",
+    "ring",
+    "live",
+    "robot",
+)
+BENCHMARKS = (*_NEED_DATA, "offline", "features", "commands", "gpu")
 _TAKE_DATA = (*_NEED_DATA, "offline")
 
 

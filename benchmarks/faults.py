@@ -8,20 +8,29 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 import numpy as np
+from nav_msgs.msg import Odometry
+from ormot_ros.action import Find, Follow
 from ormot_ros.srv import SetDescription
+from rclpy.action import ActionClient
 from sensor_msgs import msg as sensor
 
+from benchmarks.lenses import through_two_lenses
+from benchmarks.lidars import sweep
 from benchmarks.probe import Camera, Probe, jpeg, raw
+from benchmarks.streams import packets
 from ormot_ros.frame import Image
+from ormot_ros.io.records import Encoded, Sweep
+from ormot_ros.ros.records import cloud_message, image_message
 
 
 def spoilt_frames(probe: Probe, images: Iterator[Image]) -> None:
-    """Send a cut image, a depth image and one past the size limit."""
+    """Send a cut image, a depth image and some of impossible sizes."""
     cut = raw(next(images))
     cut.data = cut.data[:1000]
     depth = sensor.Image(height=4, width=4, step=16, encoding="32FC1", data=array("B", bytes(64)))
     with _connected(probe) as camera:
         camera.play([cut, depth, raw(np.zeros((8, 40_000, 3), np.uint8))], 5)
+        camera.play((raw(np.zeros((*size, 3), np.uint8)) for size in ((1, 1), (16, 7680))), 5)
 
 
 def frame_flood(probe: Probe, images: Iterator[Image]) -> None:
@@ -53,6 +62,52 @@ def other_camera(probe: Probe, images: Iterator[Image]) -> None:
         camera.play((jpeg(image[::2, ::2]) for image in islice(images, 40)), 10)
 
 
+def broken_video(probe: Probe, images: Iterator[Image]) -> None:
+    """Come back as an H.264 dual fisheye, joined between keyframes and with a packet cut short."""
+    stream = [data for _, data in packets([through_two_lenses(e, 320) for e in islice(images, 30)])]
+    stream[15] = stream[15][:40]
+    with _connected(probe, compressed=True) as camera:
+        camera.play((image_message(Encoded("h264", data)) for data in stream[3:]), 10)
+
+
+def lying_sensors(probe: Probe, images: Iterator[Image]) -> None:
+    """Send odometry that turns while the picture does not, and lidars that cannot be used."""
+    odometry, cloud = Odometry(), cloud_message(Sweep(0, 0, "", sweep().T))
+    base = Camera(probe.node, "odom", Odometry, reliable=True)
+    lidar = Camera(probe.node, "points", sensor.PointCloud2, reliable=True)
+    base.frame_id = "odom"
+    with base, lidar, _connected(probe) as camera:
+        for step, image in enumerate(islice(images, 30)):
+            odometry.pose.pose.orientation.z = step / 20
+            base.send(odometry)
+            lidar.frame_id = ("camera", "nowhere")[step % 2]
+            lidar.send(cloud if step % 3 else sensor.PointCloud2(height=1, width=9))
+            camera.send(raw(image))
+            time.sleep(0.1)
+
+
+def frozen_driver(probe: Probe, images: Iterator[Image]) -> None:
+    """Repeat one frame."""
+    with _connected(probe) as camera:
+        camera.play([raw(next(images))] * 40, 10)
+
+
+def goal_flood(probe: Probe, images: Iterator[Image]) -> None:
+    """Send dozens of goals that replace and crowd each other, and leave them running."""
+    clients = {
+        kind: ActionClient(probe.node, kind, f"ormot/{kind.__name__.lower()}")
+        for kind in (Find, Follow)
+    }
+    with _connected(probe) as camera:
+        for step, image in enumerate(islice(images, 40)):
+            camera.send(raw(image))
+            for kind, client in clients.items():
+                client.send_goal_async(kind.Goal(description=f"the person with {step} bags"))
+            time.sleep(0.1)
+    time.sleep(1)
+    probe.on_its_thread(lambda: [client.destroy() for client in clients.values()])
+
+
 def silence(probe: Probe, images: Iterator[Image]) -> None:
     """Send nothing."""
     time.sleep(5)
@@ -71,6 +126,10 @@ INPUT_FAULTS: tuple[Callable[[Probe, Iterator[Image]], None], ...] = (
     service_flood,
     bad_stamps,
     other_camera,
+    broken_video,
+    lying_sensors,
+    frozen_driver,
+    goal_flood,
     silence,
 )
 

@@ -1,10 +1,13 @@
 """A simulated lidar, in a round room of upright cylinders."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-RINGS_DEG = np.arange(-15, 16, 2)
+from ormot_ros.frame import Points
+
+RINGS_DEG = range(-15, 16, 2)
 _WALL_M = 9.0
 
 
@@ -18,7 +21,9 @@ class Pillar(NamedTuple):
     top_m: float = 1.75
 
 
-def sweep(*pillars, height_m=1.02, rings_deg=RINGS_DEG):
+def sweep(
+    *pillars: Pillar, height_m: float = 1.02, rings_deg: Sequence[float] = RINGS_DEG
+) -> Points:
     """Give one row of x, y, z for each return, from a lidar at the origin that is so high."""
     bearing, slope = np.meshgrid(np.radians(np.arange(0, 360, 0.25)), np.tan(np.radians(rings_deg)))
     metres = np.minimum(_WALL_M, height_m / np.maximum(-slope, 1e-6))
@@ -30,4 +35,4 @@ def sweep(*pillars, height_m=1.02, rings_deg=RINGS_DEG):
         is_hit = (inside > 0) & (hit > 0) & (z > bottom) & (z < top)
         metres = np.where(is_hit, np.minimum(metres, hit), metres)
     points = metres * np.array([np.cos(bearing), np.sin(bearing), slope])
-    return points.reshape(3, -1).T.astype(np.float32)
+    return np.asarray(points.reshape(3, -1).T, np.float32)

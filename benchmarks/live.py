@@ -24,8 +24,10 @@ from benchmarks.samples import LARGEST, footage
 from benchmarks.scenes import (
     TRIAL_S,
     Playback,
+    delivery,
     is_exact,
     live_score,
+    percentiles,
     play,
     read_scenes,
     sentence_delays,
@@ -65,13 +67,14 @@ def start(bench: Bench, started_s: float) -> Iterator[Row]:
     """Time the start, with the camera already running."""
     probe, still = bench.probe, repeat(ros.jpeg(bench.crowd))
     with probe.camera(compressed=True) as camera, camera.playing(still, RATE_HZ):
+        probe.wait_for_models()
+        ready_s = time.time()
         probe.people.wait(lambda message: message.people, 600)
         seen_s = time.time()
         first_s = ros.until(probe.tracks.arrivals)[0][0]
-        probe.diagnosis("language", lambda status: status["state"] == "ready", 600)
     yield "Start to first message", f"{first_s - started_s:.1f} s", "15 s"
     yield "Start to first person", f"{seen_s - started_s:.1f} s", ""
-    yield "Start to all models ready", f"{time.time() - started_s:.0f} s", ""
+    yield "Start to all models ready", f"{ready_s - started_s:.1f} s", "4 s"
 
 
 def stop(bench: Bench) -> Iterator[Row]:
@@ -97,21 +100,21 @@ def latency(bench: Bench) -> Iterator[Row]:
             probe.describe(f"the person who carries a sign that says {name}")
             since_s = time.time()
             time.sleep(bench.seconds)
-            rate, delays = _delivery(probe, since_s)
+            rate, delays = delivery(probe, since_s)
             people = median(len(message.people) for message in probe.people.messages(since_s))
             label = f"{name}, {people:.0f} people"
             yield f"{label}: messages/s", f"{rate:.1f}", "14.8"
-            yield f"{label}: latency median, 99%", _percentiles(delays, 50, 99), "99% in 33 ms"
+            yield f"{label}: latency median, 99%", percentiles(delays, 50, 99), "99% in 33 ms"
             if drawn:
                 images = len(drawn.messages(since_s)) / (time.time() - since_s)
                 yield "Debug images/s", f"{images:.1f}", ""
                 yield (
                     "Service reply: median, worst",
-                    _percentiles(_replies(probe), 50, 100),
+                    percentiles(_replies(probe), 50, 100),
                     "100 ms",
                 )
                 probe.node.destroy_subscription(drawn.subscription)
-    yield "Memory, PSS of all processes", f"{bench.node.pss_bytes() / 1e9:.2f} GB", "3 GB"
+    yield "Memory, PSS of all processes", f"{bench.node.pss_bytes() / 1e9:.2f} GB", "2 GB"
 
 
 def largest(bench: Bench) -> Iterator[Row]:
@@ -125,10 +128,10 @@ def largest(bench: Bench) -> Iterator[Row]:
         probe.people.wait(lambda message: message.people, 120)
         since_s = time.time()
         time.sleep(bench.seconds)
-        rate, delays = _delivery(probe, since_s)
+        rate, delays = delivery(probe, since_s)
     label = f"{LARGEST.width}x{LARGEST.height} JPEG"
     yield f"{label}: messages/s", f"{rate:.1f}", ""
-    yield f"{label}: latency median, 99%", _percentiles(delays, 50, 99), ""
+    yield f"{label}: latency median, 99%", percentiles(delays, 50, 99), ""
 
 
 def panoramas(bench: Bench) -> Iterator[Row]:
@@ -163,9 +166,9 @@ def panoramas(bench: Bench) -> Iterator[Row]:
                 right = bool(verdicts) and all(verdicts)
             result = f"{time.time() - asked_s:.0f} s" if right else "never"
             yield f"Panoramas: right for a whole loop, {annotation.description!r}", result, "60 s"
-        rate, delays = _delivery(probe, since_s)
+        rate, delays = delivery(probe, since_s)
     yield "Panoramas: messages/s", f"{rate:.1f}", "14"
-    yield "Panoramas: latency median, 95%", _percentiles(delays, 50, 95), "95% in 66 ms"
+    yield "Panoramas: latency median, 95%", percentiles(delays, 50, 95), "95% in 66 ms"
 
 
 def sentence(bench: Bench) -> Iterator[Row]:
@@ -280,13 +283,6 @@ def _back_and_forth(items: Sequence[Any]) -> list[Any]:
     return [*items, *items[-2:0:-1]]
 
 
-def _delivery(probe: ros.Probe, since_s: float) -> tuple[float, Floats]:
-    """Give the rate of ~/tracks, and the time from each frame's sending to its answer's arrival."""
-    delays = [at - ros.stamp_ns(message) / 1e9 for at, message in probe.tracks.arrivals(since_s)]
-    times = [at for at, _ in probe.tracks.arrivals(since_s)]
-    return (len(times) - 1) / (times[-1] - times[0]), np.array(delays)
-
-
 def _replies(probe: ros.Probe) -> Floats:
     delays = []
     for number in range(20):
@@ -295,10 +291,6 @@ def _replies(probe: ros.Probe) -> Floats:
         probe.describe(f"the person with {number} bags")
         delays.append(time.perf_counter() - asked_s)
     return np.array(delays)
-
-
-def _percentiles(delays_s: Floats, *percents: float) -> str:
-    return ", ".join(f"{1000 * value:.0f}" for value in np.percentile(delays_s, percents)) + " ms"
 
 
 if __name__ == "__main__":

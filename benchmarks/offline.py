@@ -11,17 +11,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.samples import PANORAMA, RATE_HZ, crowd, footage, jpeg, write_bag
+from benchmarks.samples import PANORAMA, RATE_HZ, GivenBoxes, crowd, footage, jpeg, write_bag
 from benchmarks.scenes import read_scenes
 from benchmarks.timing import ormot, seconds
 from ormot_ros import Tracker
 from ormot_ros.engine.core import Engine
-from ormot_ros.engine.jobs import Request
 from ormot_ros.frame import Frame
 from ormot_ros.io.outputs import RunFolder
 from ormot_ros.io.sources import open_source
@@ -139,21 +138,11 @@ def _time_jobs(profile: str, jobs: Sequence[Job], launched_s: float) -> tuple[fl
     return start_s, times_s
 
 
-class _GivenBoxes:
-    found: Detections
-
-    def is_free(self) -> bool:
-        return True
-
-    def submit(self, request: Request[Any, Any]) -> None:
-        request.accept(self.found)
-
-
 def _track_crowd(people: int, frames: int) -> tuple[float, float]:
     walk, image = list(crowd(people, frames)), next(footage(1, PANORAMA))
 
     def run() -> None:
-        given = _GivenBoxes()
+        given = GivenBoxes()
         engine = Engine(profiles.load("cpu", files=["jrdb"]), given, given)
         engine.ask({0: _WALKING})
         for index, boxes in enumerate(walk):

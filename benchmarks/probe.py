@@ -279,6 +279,10 @@ class Probe:
 
         return until(look, timeout_s)
 
+    def on_its_thread(self, call: Callable[[], object]) -> None:
+        """Do what is not safe while the executor waits, such as destroying an action client."""
+        until(self._executor.create_task(call).done)
+
     def wait_for_models(self, timeout_s: float = 600.0) -> None:
         """Wait until the state is no longer loading."""
         self.people.wait(lambda message: message.state != People.LOADING, timeout_s)

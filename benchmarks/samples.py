@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -11,11 +12,13 @@ from rosbags import rosbag1
 from rosbags.typesys import Stores, get_typestore
 
 from examples.footage import pedestrians
+from ormot_ros.engine.jobs import Request
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, around
 from ormot_ros.io.limits import MAX_HEIGHT, MAX_WIDTH
 from ormot_ros.io.sources import open_source
 from ormot_ros.io.tracks import Row, TrackBox
+from ormot_ros.tracking.track import Detections
 
 PANORAMA = Ring(3760, 480)
 LARGEST = Ring(MAX_WIDTH, MAX_HEIGHT)
@@ -82,3 +85,17 @@ def write_dataset(folder: Path, *, sentences: int, frames: int, people: int) -> 
         (folder / f"annotations/walk/{number}.json").write_text(json.dumps(annotation))
         (folder / f"tracks/walk/{number}.txt").write_text(text)
     return folder
+
+
+class GivenBoxes:
+    """A runner in the models' place, which answers each job with `found`."""
+
+    found: Detections
+
+    def is_free(self) -> bool:
+        """Say yes."""
+        return True
+
+    def submit(self, request: Request[Any, Any]) -> None:
+        """Answer at once."""
+        request.accept(self.found)

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 from ormot_ros.msg import People
 
 from benchmarks.probe import Probe, raw, referred, stamp_ns
 from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotations
 from ormot_ros.evaluation.metrics import SAME_PERSON_IOU, Score, score, without_ignored
-from ormot_ros.frame import Frame, Image
+from ormot_ros.frame import Floats, Frame, Image
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.io.sources import open_source
 
@@ -73,7 +74,8 @@ def play(
 def live_score(probe: Probe, scene: Playback, annotation: Annotation) -> Score:
     """Score what the node publishes in real time. An unanswered frame has no tracks."""
     probe.describe(annotation.description)
-    answers = play(probe, (frame.image for frame in scene.frames()), scene.rate_hz)
+    # Decoded beforehand, so that the camera takes nothing from the node's cores.
+    answers = play(probe, [frame.image for frame in scene.frames()], scene.rate_hz)
     found = {index: referred(answer[1]) if answer else {} for index, answer in enumerate(answers)}
     return scene.score(annotation, found)
 
@@ -127,3 +129,15 @@ def _hits(message: People, annotation: Annotation, index: int, ring: Ring) -> in
 
 def _boxes(annotation: Annotation) -> int:
     return sum(map(len, annotation.tracks.values()))
+
+
+def delivery(probe: Probe, since_s: float) -> tuple[float, Floats]:
+    """Give the rate of ~/tracks, and the time from each frame's sending to its answer's arrival."""
+    delays = [at - stamp_ns(message) / 1e9 for at, message in probe.tracks.arrivals(since_s)]
+    times = [at for at, _ in probe.tracks.arrivals(since_s)]
+    return (len(times) - 1) / (times[-1] - times[0]), np.array(delays)
+
+
+def percentiles(delays_s: Floats, *percents: float) -> str:
+    """Word some percentiles of times."""
+    return ", ".join(f"{1000 * value:.0f}" for value in np.percentile(delays_s, percents)) + " ms"

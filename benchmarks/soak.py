@@ -97,7 +97,7 @@ def main() -> int:
     keep_dds_private()
     allow_large_images()
     rows: list[tuple[str, str, str, bool]] = []
-    with Probe() as probe, NodeProcess(probe.namespace) as node:
+    with Probe() as probe, NodeProcess(probe.namespace, {"node.frozen_s": 2.0}) as node:
         try:
             rows += soak(probe, node, scene, arguments.minutes)
         except TimeoutError:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -33,12 +34,12 @@ def seconds(call: Callable[[], object], repeats: int = 1) -> float:
     return median(times_s)
 
 
-def ormot(*words: object) -> Cost:
-    """Run a command as a user would. If it fails, stop with what it printed."""
+def ormot(*words: object, checkout: Path | None = None) -> Cost:
+    """Run a command, from this checkout or another. If it fails, stop with what it printed."""
     command = [sys.executable, "-m", "ormot_ros", *map(str, words)]
     peak, start_s = 0, time.perf_counter()
     with tempfile.TemporaryFile("w+") as log:
-        with psutil.Popen(command, stdout=log, stderr=log) as process:
+        with psutil.Popen(command, stdout=log, stderr=log, cwd=checkout) as process:
             while process.poll() is None:
                 with suppress(psutil.NoSuchProcess):
                     peak = max(peak, process.memory_info().rss)

@@ -4,6 +4,7 @@
     detector:
       model: Roboflow/rf-detr-small
       rate_hz: 30.0
+      sweep_s: 0.0
     appearance:
       crops_per_megapixel: 100.0
     grounding:

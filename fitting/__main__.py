@@ -35,7 +35,7 @@ def main() -> None:
     )
     add_settings_options(parser)
     arguments = parser.parse_args()
-    settings = settings_from(arguments)
+    settings = settings_from(arguments).changed({"detector.sweep_s": 0.0})
     perception, judge = Perception(settings), Judge(settings)
     scenes = _footage(arguments.data, perception)
 

@@ -17,13 +17,11 @@ def run(arguments: argparse.Namespace) -> None:
     from ormot_ros.models.detector import Detector
     from ormot_ros.models.loading import load_encoder, load_vectors
     from ormot_ros.models.lvlm.loading import download_lvlm, load_small_lvlm
-    from ormot_ros.models.runtime import Runtime
     from ormot_ros.scoring.bank import BANK
 
-    runtime = Runtime.choose(settings.compute)
     download_lvlm(settings)
     load_small_lvlm(settings)
     if settings.detector.model != "lvlm":
-        Detector(settings.detector, runtime)
-    load_vectors(load_encoder(settings.appearance, runtime), BANK)
+        Detector(settings.detector, settings.compute)
+    load_vectors(load_encoder(settings.appearance, settings.compute), BANK)
     print("The models are ready, and need no network from now on.")

@@ -44,6 +44,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--everyone", action="store_true", help="also write the people who were not chosen"
     )
+    parser.add_argument(
+        "--cache", metavar="DIR", help="keep what no sentence changes here, for the next question"
+    )
     parser.add_argument("--topic", help="a bag's image topic (default: the widest picture)")
     parser.add_argument(
         "--odom-topic", metavar="TOPIC", help="a bag's odometry topic (default: the busiest)"
@@ -81,6 +84,8 @@ def run(arguments: argparse.Namespace) -> None:
         lidar_topics=arguments.lidar_topic,
     )
     settings = settings_from(arguments)
+    if arguments.cache:
+        settings = settings.changed({"compute.cache": arguments.cache})
     tracker = Tracker(list(wanted.values()), settings=settings)
     for description, reading in zip(wanted, tracker.readings, strict=True):
         print(f"{description!r} is read as: {reading}", flush=True)

@@ -9,6 +9,7 @@ from ormot_ros.engine.search import Search
 from ormot_ros.engine.task import Task, Wanted
 from ormot_ros.engine.world import World
 from ormot_ros.frame import Frame
+from ormot_ros.identity.identity import Identity
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Result
 from ormot_ros.scoring.scorers import Scorers
@@ -99,9 +100,12 @@ class Engine:
             for search in searches:
                 if runner.is_free() and (crops := search.crop_request(world)):
                     runner.submit(crops)
-        if runner.is_free() and (job := world.detection_job()):
+        if runner.is_free() and (job := world.detection_job(self._matters)):
             self._crops_next = True
             runner.submit(Request(job, partial(self._update, world)))
+
+    def _matters(self, person: Identity) -> bool:
+        return any(task.matters(person, self._registry) for task in self.tasks.values())
 
     def _update(self, world: World, found: Detections) -> None:
         if world is self.world:

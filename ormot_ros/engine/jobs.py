@@ -35,7 +35,8 @@ class DetectionJob:
     """Find the people in an image. The reply is their `Detections`.
 
     `known` are the boxes of tracked people, and `needs` says how much each wants a new feature,
-    from 0 to 1. With a `sentence`, the job wants only the people who fit it.
+    from 0 to 1. With a `focus`, only those boxes need be looked at. With a `sentence`, the job
+    wants only the people who fit it.
     """
 
     image: Image
@@ -43,6 +44,7 @@ class DetectionJob:
     needs: Floats
     settings: Settings
     light: Light = PLAIN
+    focus: Floats | None = None
     sentence: str = ""
 
 

@@ -98,8 +98,8 @@ class _SentenceEngine(Engine):
     def _detect(self, world: World) -> None:
         [task] = self.tasks.values()
         is_wanted = not task.search.query.empty and self._perception.is_free()
-        if is_wanted and (job := world.detection_job()):
-            job = replace(job, sentence=self._sentence)
+        if is_wanted and (job := world.detection_job(lambda _: True)):
+            job = replace(job, focus=None, sentence=self._sentence)
             self._perception.submit(Request(job, partial(self._update, world)))
 
     def _judge(self, world: World) -> None:

@@ -7,12 +7,12 @@ import numpy as np
 from ormot_ros.engine.jobs import CropJob, DetectionJob, TextJob
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image, Rows
+from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring, areas, around, as_boxes, centres, sizes
 from ormot_ros.models.detector import Detector
+from ormot_ros.models.devices import reporting_a_full_gpu
 from ormot_ros.models.loading import load_encoder, load_vectors
 from ormot_ros.models.lvlm.loading import load_lvlm
-from ormot_ros.models.pixels import Pixels
-from ormot_ros.models.runtime import Runtime, reporting_a_full_gpu
 from ormot_ros.scoring.bank import BANK, caption
 from ormot_ros.scoring.cues import TextVectors
 from ormot_ros.scoring.memory import quality
@@ -20,6 +20,7 @@ from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections, occlusion
 
+_TILES_TO_CHOOSE = 3
 _KNOWN_IOU = 0.4
 _WORTH_ENCODING = 0.05
 _CLIP_SCALE = 100.0
@@ -32,10 +33,9 @@ class Perception:
     @reporting_a_full_gpu()
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._runtime = Runtime.choose(settings.compute)
         by_lvlm = settings.detector.model == "lvlm"
-        self._detector = None if by_lvlm else Detector(settings.detector, self._runtime)
-        self._encoder = load_encoder(settings.appearance, self._runtime)
+        self._detector = None if by_lvlm else Detector(settings.detector, settings.compute)
+        self._encoder = load_encoder(settings.appearance, settings.compute)
         self.name = self._encoder.name if settings.appearance.encoder == "clip" else "lvlm"
         self._prepare()
         if by_lvlm or settings.appearance.encoder == "lvlm":
@@ -49,46 +49,36 @@ class Perception:
             phrases = dict(zip(job.phrases, vectors, strict=True))
             return TextVectors(self.name, phrases, self._bank)
         if isinstance(job, CropJob):
-            return _unit(np.concatenate([self._whole(crop) for crop in job.crops]))
+            return _unit(self._encoder.crops(job.crops))
         return self._detect(job)
 
     def _prepare(self) -> None:
         self._bank = load_vectors(self._encoder, BANK)
 
-    def _whole(self, crop: Image) -> Floats:
-        ring = Ring.of(crop, wraps=False)
-        pixels = Pixels(crop, ring, self._runtime.device)
-        return self._encoder.regions(pixels, as_boxes([0, 0, ring.width, ring.height]))
-
     def _detect(self, job: DetectionJob) -> Detections:
         ring = Ring.of(job.image, wraps=job.settings.camera.wraps)
-        pixels = Pixels(job.image, ring, self._runtime.device)
         if self._detector:
-            detector = job.settings.detector
-            least = min(detector.weak_threshold, detector.threshold)
-            boxes, scores = self._detector.detect(pixels, least)
+            found = _in_focus(self._detector, job, ring)
         else:
             boxes = ring.normalise(self._lvlm.ground([job.image], job.sentence or "people")[0])
-            scores = np.ones(len(boxes))
-        found = Detections(boxes, scores).only(areas(boxes) >= 1)
+            found = Detections(boxes, np.ones(len(boxes)))
+        found = found.only(areas(found.boxes) >= 1)
 
         features = None
         if len(wanted := _wanted(job, ring, found)):
-            taken = self._features(job.image, pixels, found.boxes[wanted])
+            taken = self._features(job.image, ring, found.boxes[wanted])
             features = np.zeros((len(found), taken.shape[1]))
             features[wanted] = taken
         colours = signatures(job.image, ring, found.boxes, job.light)
         return replace(found, colours=colours, features=features, encoder=self.name)
 
-    def _features(self, image: Image, pixels: Pixels, boxes: Floats) -> Floats:
+    def _features(self, image: Image, ring: Ring, boxes: Floats) -> Floats:
         """Apply the paper's equations 2 to 6."""
         settings, count = self._settings.appearance, len(boxes)
         if settings.weight:
             boxes = np.concatenate([boxes, around(centres(boxes), sizes(boxes) * settings.margin)])
-        if settings.encoder == "clip":
-            encoded = self._encoder.regions(pixels, boxes)
-        else:
-            encoded = self._lvlm.embed([pixels.ring.crop(image, box) for box in boxes])
+        encode = self._encoder.crops if settings.encoder == "clip" else self._lvlm.embed
+        encoded = encode([ring.crop(image, box) for box in boxes])
         return _unit(encoded[:count] + settings.weight * encoded[-count:])
 
 
@@ -120,6 +110,20 @@ class Selection(Perception):
             wanted, anyone = self._encoder.texts([f"a photo of {sentence}", "a photo of a person"])
             self._contrasts[sentence] = _CLIP_SCALE * (wanted - anyone)
         return found.only(found.features @ self._contrasts[sentence] > _BASELINE_LOG_ODDS)
+
+
+def _in_focus(detector: Detector, job: DetectionJob, ring: Ring) -> Detections:
+    """Detect in the tiles that hold the job's focus, or in all if that would save little."""
+    settings, plan = job.settings.detector, detector.plan(ring)
+    least = min(settings.weak_threshold, settings.threshold)
+    chosen = plan if job.focus is None else tiles.holding(ring, plan, job.focus)
+    if len(plan) < _TILES_TO_CHOOSE or len(chosen) == len(plan):
+        return Detections(*detector.detect(job.image, ring, plan, least))
+    boxes, scores = as_boxes([]), np.zeros(0)
+    if chosen:
+        boxes, scores = detector.detect(job.image, ring, chosen, least)
+    found = Detections(boxes, scores, region=tiles.region(ring, chosen))
+    return found.only(found.covers(ring, boxes))
 
 
 def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:

@@ -9,7 +9,9 @@ from ormot_ros.engine.search import Search
 from ormot_ros.engine.world import World
 from ormot_ros.errors import OrmotError
 from ormot_ros.follow import Follow
+from ormot_ros.identity.identity import Identity
 from ormot_ros.identity.lock import Lock
+from ormot_ros.identity.registry import Registry
 from ormot_ros.language.query import Query
 from ormot_ros.language.reader import read
 from ormot_ros.result import Answer, Person, State
@@ -17,6 +19,7 @@ from ormot_ros.result import Answer, Person, State
 Wanted: TypeAlias = str | Follow
 
 _PATIENCE_S = 2.0
+_UNLIKELY = 0.2
 
 
 class Task:
@@ -39,6 +42,7 @@ class Task:
         self.search = search_for(query)
         self._chosen: list[int] = []
         self._unjudged_s: dict[int, float] = {}
+        self._ruled_out: set[int] = set()
         self._has_settled = False
 
     @property
@@ -50,6 +54,12 @@ class Task:
     def is_searching(self) -> bool:
         """Whether the models still have a say."""
         return self._lock.id is None
+
+    def matters(self, person: Identity, registry: Registry) -> bool:
+        """Tell whether the detector should keep an eye on someone between its sweeps."""
+        if self._lock.id is None:
+            return not self.search.query.empty and person.id not in self._ruled_out
+        return person.id == self._lock.id or (not self._chosen and registry.is_newcomer(person))
 
     def answer(self, world: World, people: tuple[Person, ...]) -> Answer:
         """Say whom the request means among the people in view."""
@@ -99,6 +109,12 @@ class Task:
         }
         beliefs = dict.fromkeys((each.id for each in world.visible), 0.0)
         beliefs.update(zip(subjects, scores.tolist(), strict=True))
+        if self.search.query.looks:  # Where people are and how they move can change at any moment.
+            self._ruled_out = {each.id for each in world.registry.identities} & self._ruled_out
+            self._ruled_out -= beliefs.keys()
+            self._ruled_out |= {
+                k for k, v in beliefs.items() if v < _UNLIKELY
+            } - self._unjudged_s.keys()
         return beliefs, dict(zip(subjects, explanations, strict=True))
 
     def _choose(self, world: World, beliefs: dict[int, float], *, locks: bool) -> None:

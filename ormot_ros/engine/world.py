@@ -1,12 +1,14 @@
 """Everyone round the robot: where they are, where they have been and how they looked."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
+from ormot_ros.engine.attention import Attention
 from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.engine.locator import Locator
 from ormot_ros.engine.optics import Optics
@@ -18,6 +20,7 @@ from ormot_ros.identity.gallery import Sample
 from ormot_ros.identity.identity import Identity
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Person, Setup
+from ormot_ros.scoring.cues import Others
 from ormot_ros.scoring.memory import Memory, is_headless, quality
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings import Settings
@@ -27,9 +30,8 @@ from ormot_ros.tracking.track import Detections, Track
 from ormot_ros.tracking.tracker import Match, RingTracker
 
 _LONGEST_GAP_S = 10.0
-_FEATURES_TO_KNOW = 3
+_CROWD = 40
 _MASKED_SHARE = 0.6
-_GLIMPSE_S = 0.35
 # A grey picture says little of a sentence beside any in colour.
 _GREY_WORTH = 0.02
 
@@ -75,7 +77,8 @@ class World:
         shares = as_boxes(optics.camera.masked_boxes()) * ((self.ring.width, self.ring.height) * 2)
         self._mask = as_boxes([optics.convert(tuple(box)) for box in shares])
         self._masked = as_boxes([])
-        self._throttle = Throttle()
+        self._crowd: dict[int, Floats] = {}
+        self._throttle, self._attention = Throttle(), Attention(self.ring)
         self._held: Snapshot | None = None
         self._offered: Snapshot | None = None
 
@@ -113,10 +116,11 @@ class World:
     def interrupt(self) -> None:
         """Publish nobody until they have been detected in a later frame."""
         self._tracker.interrupt()
+        self._attention.forget()
         self._throttle, self.visible, self._offered = Throttle(), [], self.now
 
-    def detection_job(self) -> DetectionJob | None:
-        """Ask for this frame's people, if it is time to."""
+    def detection_job(self, matters: Callable[[Identity], bool]) -> DetectionJob | None:
+        """Ask for this frame's people if it is time to: everyone, or whoever `matters`."""
         stamp_s, detector = self.now.frame.stamp_s, self.settings.detector
         if self._offered is self.now or not self._throttle.is_due(stamp_s, detector.rate_hz):
             return None
@@ -126,14 +130,20 @@ class World:
         tracks = self._tracker.visible()
         known = as_boxes([*(track.box for track in tracks), *self._masked]) * self.now.scale
         needs = np.zeros(len(known))
-        needs[: len(tracks)] = [self._need(self.registry.of(track).memory) for track in tracks]
-        return DetectionJob(self.now.image, known, needs, self.settings, self._meter.light)
+        people = {each: matters(each) for each in self.registry.identities}
+        needs[: len(tracks)] = [
+            self._attention.need(each, stamp_s, self.settings, matters=people[each])
+            for each in map(self.registry.of, tracks)
+        ]
+        focus = self._attention.focus(filter(people.get, people), stamp_s, self.settings)
+        focus = None if focus is None else focus * self.now.scale
+        return DetectionJob(self.now.image, known, needs, self.settings, self._meter.light, focus)
 
     def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
         assert self._held
         seen = self._held.frame
-        found = replace(found, boxes=found.boxes / self._held.scale)
+        found = found.scaled(1 / self._held.scale)
         is_masked = self.ring.covered(found.boxes, self._mask).sum(axis=1) > _MASKED_SHARE
         tracker, self._masked, found = self._tracker, found.boxes[is_masked], found.only(~is_masked)
         matches = tracker.update(found, self.settings.detector.threshold)
@@ -144,6 +154,7 @@ class World:
         for match in matches:
             self._remember(match, samples[match], found.boxes[match.row], seen)
         self._detected_s = seen.stamp_s
+        self._attention.note(found, seen.stamp_s)
 
     def locate(self) -> tuple[Person, ...]:
         """Note who is in view in this frame, and where. Call it once a frame."""
@@ -162,14 +173,13 @@ class World:
             frame.image if camera.projection == "dual_fisheye" else None,
         )
 
-    def others(self, memory: Memory) -> Floats:
+    def others(self, memory: Memory) -> Others:
         """Give the running features of the people seen lately, but for one of them."""
-        return np.array(
-            [
-                each.track.feature
-                for each in self.registry.identities
-                if each.memory is not memory and each.track.feature is not None
-            ]
+        others = [each for each in self.registry.identities if each.memory is not memory]
+        own = [each.id for each in self.registry.identities if each.memory is memory]
+        return Others(
+            np.array([each.track.feature for each in others if each.track.feature is not None]),
+            np.array([feature for key, feature in self._crowd.items() if key not in own]),
         )
 
     def boxes(self) -> Floats:
@@ -184,7 +194,7 @@ class World:
         colour, feature = (None if v is None or not v[row].any() else v[row].copy() for v in rows)
         box = found.boxes[row]
         clarity = quality(self.ring, box, found.scores[row], match.hidden)
-        seen = Observation(stamp_s, clarity, colour)
+        seen = Observation(stamp_s, clarity, colour, box[3] - box[1])
         return Sample(seen, feature, match.hidden, is_headless(self.ring, box))
 
     def _remember(self, match: Match, sample: Sample, box: Floats, seen: Frame) -> None:
@@ -194,13 +204,6 @@ class World:
         memory.offer(observation, seen.image, self.ring, box)
         if sample.feature is not None:
             memory.add_feature(observation, sample.feature)
-
-    def _need(self, memory: Memory) -> float:
-        """Say how much someone wants a new feature. Newcomers' are taken more often."""
-        if not memory.features:
-            return 1.0
-        now_s, last_s = self.now.frame.stamp_s, memory.features[-1].observation.stamp_s
-        if len(memory.features) < _FEATURES_TO_KNOW:
-            return 0.5 * (now_s - last_s >= _GLIMPSE_S)
-        period_s = self.settings.appearance.refresh_s or math.inf
-        return min(0.2 * (now_s // period_s - last_s // period_s), 0.9)
+            self._crowd.pop(match.track.id, None)
+            if (feature := memory.feature(None, seen.stamp_s)) is not None:
+                self._crowd = dict([*self._crowd.items(), (match.track.id, feature)][-_CROWD:])

@@ -23,6 +23,8 @@ def track_annotations(
 ) -> Iterator[tuple[Annotation, Tracks]]:
     """Give each annotation's tracks, scene by scene, running only what `cache` lacks."""
     refused = {one.path for one in annotations if _is_refused(one)}
+    # Else a sentence's tracks would depend on the others that share its pass.
+    settings = settings.changed({"detector.sweep_s": 0.0})
     tracker, store = Tracker(settings=settings), Store(cache, settings)
     for number, scene in enumerate(scenes.values(), start=1):
         here = [annotation for annotation in annotations if annotation.scene == scene.name]

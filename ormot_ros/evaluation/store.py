@@ -30,6 +30,7 @@ class Store:
     def __init__(self, folder: Path, settings: Settings) -> None:
         values = {k: v for k, v in settings.values().items() if not k.startswith("node.")}
         del values["grounding.weights"]  # Its contents count, and not where it is.
+        del values["compute.cache"]
         libraries = {(one.name, one.version) for n in _LIBRARIES for one in distributions(name=n)}
         weights = Scorers(settings.grounding.weights).file
         files = _code(), _local_models(values), _contents([weights])[0][1]

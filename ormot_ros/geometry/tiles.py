@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, areas, as_boxes, centres, sizes
 
 _EDGE_SHARE = 0.012
+_WHOLE_SHARE = 0.999
 _SAME_PERSON_IOU = 0.6
 _FRAGMENT_COVER = 0.6
 
@@ -35,6 +37,30 @@ def plan(ring: Ring, *, aspect: float, overlap: float) -> list[Tile]:
     first = -(shared // 2) if ring.wraps else 0
     starts = [first + index * span // count for index in range(count)]
     return [Tile(start, start + width) for start in starts]
+
+
+def holding(ring: Ring, tiles: Sequence[Tile], boxes: Floats) -> list[Tile]:
+    """Choose few tiles that show all the boxes whole."""
+    shares = ring.covered(boxes, as_boxes([(t.start, 0, t.stop, ring.height) for t in tiles]))
+    is_whole = shares > _WHOLE_SHARE
+    chosen = np.asarray((shares[~is_whole.any(axis=1)] > 0).any(axis=0))
+    for options in sorted(is_whole, key=np.count_nonzero):
+        chosen[options.argmax()] |= options.any() and not (options & chosen).any()
+    return list(compress(tiles, chosen))
+
+
+def region(ring: Ring, tiles: Sequence[Tile]) -> Floats:
+    """Give what some tiles show, as boxes that stop short of the edges that cut people off."""
+    spans: list[list[float]] = []
+    for tile in tiles:
+        if spans and tile.start < spans[-1][1]:
+            spans[-1][1] = tile.stop
+        else:
+            spans.append([tile.start, tile.stop])
+    if ring.wraps and spans[1:] and spans[0][0] + ring.width < spans[-1][1]:
+        spans[0][0] = spans.pop()[0] - ring.width
+    edge = _EDGE_SHARE * max((tile.stop - tile.start for tile in tiles), default=0)
+    return as_boxes([(start + edge, 0, stop - edge, ring.height) for start, stop in spans])
 
 
 def stitch(

@@ -20,7 +20,7 @@ _LEAST_LEADS = {"colour lead": 0.02, "feature lead": 0.2}
 _ENOUGH_S = 1.5
 _SAMPLES_TO_DECIDE = 3
 _NEWCOMER_S, _EAGER_S, _RETRY_S = 30.0, 3.0, 1.0
-_LONGEST_STEP_S = 1e4
+_LONGEST_STEP_S, _ROUNDING_S = 1e4, 1e-4
 
 
 class Registry:
@@ -56,6 +56,10 @@ class Registry:
         """Tell whether someone who has had that id is tracked or remembered."""
         return self.current(id) in self._galleries
 
+    def is_newcomer(self, identity: Identity) -> bool:
+        """Tell whether someone has only just come, and may yet be recognised."""
+        return self._now_s - identity.since_s < _EAGER_S
+
     def restart(self) -> None:
         """Take everyone to have left."""
         self._keep(())
@@ -77,8 +81,8 @@ class Registry:
             identity = self._tracked.get(match.track) or self._enrol(identity_of(match.track))
             identity.see(sample, match.missed_s, self._now_s)
             if identity.is_confirmed:
-                is_unbroken = match.track.hits > 1 and not match.missed_s
-                identity.gallery.note(last_s if is_unbroken else self._now_s, self._now_s)
+                unbroken_s = 0 if match.missed_s else match.elapsed_s + _ROUNDING_S
+                identity.gallery.note(self._now_s - unbroken_s, self._now_s)
         lineup = Lineup(self._galleries)
         for identity in [self._tracked[match.track] for match in samples]:
             if identity.doubt and tracker.association.has_final_ids:
@@ -121,7 +125,7 @@ class Registry:
     def _is_due(self, identity: Identity, last_s: float) -> bool:
         """Tell whether to look for a newcomer's earlier id: at once, and then now and again."""
         age_s = self._now_s - identity.since_s
-        is_due = age_s < _EAGER_S or last_s // _RETRY_S < self._now_s // _RETRY_S
+        is_due = self.is_newcomer(identity) or last_s // _RETRY_S < self._now_s // _RETRY_S
         return is_due and age_s < _NEWCOMER_S and not identity.doubt
 
     def _recognise(self, identity: Identity, lineup: Lineup) -> None:
@@ -147,7 +151,10 @@ class Registry:
     def _could_be(self, key: int, spans_s: Sequence[tuple[float, float]]) -> bool:
         """Whoever was seen at the same time as someone can never be them."""
         gallery = self._galleries.get(key)
-        return bool(gallery and gallery.seen_s < self._now_s and not gallery.was_seen_in(spans_s))
+        is_here = any(
+            t.id == key and not t.missed_s and e.is_confirmed for t, e in self._tracked.items()
+        )
+        return bool(gallery and not is_here and not gallery.was_seen_in(spans_s))
 
     def _merge(self, identity: Identity, known: int) -> None:
         """Give someone the older of their two ids. The other track with one of them ends."""

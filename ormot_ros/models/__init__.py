@@ -1,4 +1,7 @@
-"""Wrappers round the neural networks: the only code that imports torch."""
+"""Wrappers round the neural networks: the only code that imports torch.
+
+On a CPU, the default models import it only to be compiled. After that they need NumPy and OpenVINO.
+"""
 
 import logging
 import os

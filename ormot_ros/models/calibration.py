@@ -2,13 +2,13 @@
 
 import cv2
 import numpy as np
-import torch
-from torch import Tensor
+
+from ormot_ros.frame import Image
 
 _SIDE_PX = 384
 
 
-def dead_leaves(count: int = 16) -> list[Tensor]:
+def dead_leaves(count: int = 16) -> list[Image]:
     """Paint overlapping shapes whose sizes follow a power law, as those in natural scenes do."""
     random = np.random.default_rng(0)
     pictures = []
@@ -25,5 +25,5 @@ def dead_leaves(count: int = 16) -> list[Tensor]:
                 corners = np.array([middle - reach, middle + reach], int).tolist()
                 cv2.rectangle(canvas, corners[0], corners[1], colour, -1)
         soft = cv2.GaussianBlur(canvas, (0, 0), random.uniform(0.4, 1.0))
-        pictures.append(torch.from_numpy(soft).permute(2, 0, 1)[None].contiguous() / 255)
+        pictures.append(np.ascontiguousarray(soft[None, ..., ::-1], np.uint8))
     return pictures

@@ -1,22 +1,21 @@
 """CLIP through open_clip, as the paper uses it."""
 
 import json
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import open_clip
 import torch
 from torch import Tensor
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.models.encoder import Encoder
+from ormot_ros.models.encoder import GPU_BATCH, Encoder
+from ormot_ros.models.modules import Standardise
 from ormot_ros.models.network import prepare
-from ormot_ros.models.pixels import Standardise
-from ormot_ros.models.recipe import Recipe
-from ormot_ros.models.runtime import Runtime
-from ormot_ros.settings.engine import AppearanceSettings
+from ormot_ros.models.recipe import Array, Recipe
+from ormot_ros.settings.engine import AppearanceSettings, ComputeSettings
 
 _UPRIGHT_ASPECT = 3 / 7
 
@@ -26,8 +25,10 @@ class Clip(Encoder):
 
     cpu_batch = 4
 
-    def __init__(self, folder: Path, settings: AppearanceSettings, runtime: Runtime) -> None:
-        super().__init__(runtime)
+    def __init__(
+        self, folder: Path, settings: AppearanceSettings, compute: ComputeSettings
+    ) -> None:
+        super().__init__(compute)
         try:
             config = json.loads((folder / "open_clip_config.json").read_bytes())["model_cfg"]
             side, patch = (config["vision_cfg"][key] for key in ("image_size", "patch_size"))
@@ -45,18 +46,19 @@ class Clip(Encoder):
             f"CLIP image encoder {columns}",
             folder,
             lambda: _Vision(load().visual, columns),
-            [torch.zeros(2, 3, *self._size)],
-            [(-1, 3, *self._size)],
+            [np.zeros((2, *self._size, 3), np.uint8)],
+            [(-1, *self._size, 3)],
             can_replay=True,
+            gpu_batch=GPU_BATCH,
         )
-        tokens = self._tokenizer(["a person", "someone"])[:, :8]
+        tokens = self._tokenizer(["a person", "someone"])[:, :8].numpy()
         text = Recipe("CLIP text encoder", folder, lambda: _Text(load()), [tokens], [(-1, -1)])
-        self._vision, self._text = prepare(vision, runtime), prepare(text, runtime)
+        self._vision, self._text = prepare(vision, compute), prepare(text, compute)
 
-    def _read(self, texts: Sequence[str]) -> Tensor:
+    def _read(self, text: str) -> Array:
         # CLIP's own control tokens, such as <end_of_text>, all stand in angle brackets.
-        tokens = self._tokenizer([text.replace("<", "< ") for text in texts])
-        return self._text(tokens[:, : int(tokens.argmax(dim=1).max()) + 1])[0]
+        tokens = self._tokenizer([text.replace("<", "< ")]).numpy()
+        return np.asarray(self._text(tokens[:, : tokens.argmax() + 1])[0][0])
 
 
 class _Vision(torch.nn.Module):

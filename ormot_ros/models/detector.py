@@ -1,26 +1,21 @@
 """A person detector from transformers, run on tiles that overlap the seam."""
 
-from collections.abc import Sequence
+import json
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
-from transformers import AutoConfig, AutoImageProcessor, AutoModelForObjectDetection
+from scipy.special import expit
 
 from ormot_ros.errors import OrmotError
-from ormot_ros.frame import Floats
+from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry import tiles
-from ormot_ros.geometry.ring import Ring
+from ormot_ros.geometry.ring import Ring, around
 from ormot_ros.models.calibration import dead_leaves
 from ormot_ros.models.hub import fetch
 from ormot_ros.models.network import prepare
-from ormot_ros.models.pixels import Pixels, Standardise
-from ormot_ros.models.recipe import Recipe
-from ormot_ros.models.runtime import Runtime
-from ormot_ros.settings.engine import DetectorSettings
+from ormot_ros.models.pixels import stretched
+from ormot_ros.models.recipe import Recipe, module
+from ormot_ros.settings.engine import ComputeSettings, DetectorSettings
 
 _OVERLAP_SHARE = 0.16
 _FEWEST_ROWS = 320
@@ -33,73 +28,65 @@ _SIGMOID_SCORES, _SOFTMAX_SCORES = (0, 0.25, 0.5, 1), (0, 0.85, 0.98, 1)
 class Detector:
     """Finds people anywhere on the ring."""
 
-    def __init__(self, settings: DetectorSettings, runtime: Runtime) -> None:
+    def __init__(self, settings: DetectorSettings, compute: ComputeSettings) -> None:
         folder = fetch(settings.model)
         try:
-            config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-            self._processor = AutoImageProcessor.from_pretrained(folder, trust_remote_code=False)
-            self._person = {name.lower(): key for key, name in config.id2label.items()}["person"]
+            config = json.loads((folder / "config.json").read_bytes())
+            labels, kind = config["id2label"], config["model_type"]
+            person = {name.lower(): int(key) for key, name in labels.items()}["person"]
+            self._fixed_size = _fixed_size(folder)
         except (OSError, ValueError, KeyError) as error:
             raise OrmotError(f"{settings.model} is not a detector with a class `person`") from error
-        size = self._processor.size
-        self._fixed_size = (size["height"], size["width"]) if size.get("height") else None
-        self._classes = len(config.id2label)
         self._tile_px = settings.tile_px
         recipe = Recipe(
             "detector",
             folder,
-            lambda: _Module(folder, self._processor),
-            [torch.zeros(1, 3, *(self._fixed_size or (480, 800)))],
-            [(1, 3, *(self._fixed_size or (-1, -1)))],
+            module("Detection", folder, person),
+            [np.zeros((1, *(self._fixed_size or (480, 800)), 3), np.uint8)],
+            [(1, *(self._fixed_size or (-1, -1)), 3)],
             # What 8-bit convolutions cost has been measured for DETR's ResNet, and no other's.
-            dead_leaves if config.model_type == "detr" else None,
+            dead_leaves if kind == "detr" else None,
             is_steady=True,
-            can_replay=config.model_type in _REPLAYABLE,
+            can_replay=kind in _REPLAYABLE,
         )
-        self._network = prepare(recipe, runtime)
+        self._network = prepare(recipe, compute)
 
-    def detect(self, pixels: Pixels, threshold: float) -> tuple[Floats, Floats]:
-        """Give a box and a score for each person."""
-        ring = pixels.ring
-        zoom = max(1.0, _FEWEST_ROWS / ring.height)
-        plan = self._plan(ring, zoom)
-        shape = (ring.height, plan[0].stop - plan[0].start)
-        size = self._fixed_size or (round(shape[0] * zoom), round(shape[1] * zoom))
-        logits, boxes = self._network(pixels.tiles(plan, size))
-        # A softmax has one more class, for "nothing".
-        scale = _SOFTMAX_SCORES if logits.shape[-1] > self._classes else _SIGMOID_SCORES
-        results = self._processor.post_process_object_detection(
-            SimpleNamespace(logits=logits, pred_boxes=boxes),
-            float(np.interp(threshold, _SOFTMAX_SCORES, scale)),
-            [shape] * len(plan),
+    def plan(self, ring: Ring) -> list[tiles.Tile]:
+        """Give the tiles that cover an image."""
+        if not self._tile_px:
+            return [tiles.Tile(0, ring.width)]
+        aspect = self._tile_px / _zoom(ring) / ring.height
+        return tiles.plan(ring, aspect=aspect, overlap=_OVERLAP_SHARE * aspect)
+
+    def detect(
+        self, image: Image, ring: Ring, plan: list[tiles.Tile], threshold: float
+    ) -> tuple[Floats, Floats]:
+        """Give a box and a score for each person in some of the tiles."""
+        extent = np.array([plan[0].stop - plan[0].start, ring.height])
+        width, height = (extent * _zoom(ring)).round().astype(int).tolist()
+        batch = stretched(
+            (tile.cut(ring, image) for tile in plan), self._fixed_size or (height, width)
         )
-        found = [self._people(result, scale) for result in results]
+        log_odds, shares, is_softmax = (each.astype(np.float64) for each in self._network(batch))
+        scale = _SOFTMAX_SCORES if is_softmax.all() else _SIGMOID_SCORES
+        boxes = around(shares[..., :2] * extent, shares[..., 2:] * extent)
+        found = [
+            (each[scores > threshold], scores[scores > threshold])
+            for each, scores in zip(
+                boxes, np.interp(expit(log_odds), scale, _SOFTMAX_SCORES), strict=True
+            )
+        ]
         if not self._tile_px:
             ring = Ring(ring.width, ring.height, wraps=False)
         return tiles.stitch(ring, plan, found)
 
-    def _plan(self, ring: Ring, zoom: float) -> list[tiles.Tile]:
-        if not self._tile_px:
-            return [tiles.Tile(0, ring.width)]
-        aspect = self._tile_px / zoom / ring.height
-        return tiles.plan(ring, aspect=aspect, overlap=_OVERLAP_SHARE * aspect)
 
-    def _people(self, result: dict[str, Tensor], scale: Sequence[float]) -> tuple[Floats, Floats]:
-        chosen = result["labels"] == self._person
-        boxes, scores = (result[key][chosen].numpy() for key in ("boxes", "scores"))
-        return boxes.astype(np.float64), np.interp(scores, scale, _SOFTMAX_SCORES)
+def _zoom(ring: Ring) -> float:
+    return max(1.0, _FEWEST_ROWS / ring.height)
 
 
-class _Module(torch.nn.Module):
-    def __init__(self, folder: Path, processor: Any) -> None:
-        super().__init__()
-        self.model = AutoModelForObjectDetection.from_pretrained(folder, trust_remote_code=False)
-        self.standardise = (
-            Standardise(processor.image_mean, processor.image_std)
-            if processor.do_normalize
-            else torch.nn.Identity()
-        )
-
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        outputs = self.model(pixel_values=self.standardise(pixels))
-        return outputs.logits, outputs.pred_boxes
+def _fixed_size(folder: Path) -> tuple[int, int] | None:
+    size = json.loads((folder / "preprocessor_config.json").read_bytes()).get("size")
+    return (
+        (size["height"], size["width"]) if isinstance(size, dict) and size.get("height") else None
+    )

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn import functional
 
-from ormot_ros.frame import Floats
-from ormot_ros.models.pixels import Pixels
-from ormot_ros.models.recipe import Network
-from ormot_ros.models.runtime import Runtime
+from ormot_ros.frame import Floats, Image
+from ormot_ros.models.devices import uses_gpu
+from ormot_ros.models.pixels import stretched
+from ormot_ros.models.recipe import Array, Network
+from ormot_ros.settings.engine import ComputeSettings
 
-_GPU_BATCH = 16
+GPU_BATCH = 16
 
 
 class Encoder(ABC):
@@ -30,24 +28,19 @@ class Encoder(ABC):
     _vision: Network
     _size: tuple[int, int]
 
-    def __init__(self, runtime: Runtime) -> None:
-        self._batch = _GPU_BATCH if runtime.device.type == "cuda" else self.cpu_batch
-        self._fills_batches = runtime.is_tuned_gpu
+    def __init__(self, compute: ComputeSettings) -> None:
+        self._batch = GPU_BATCH if uses_gpu(compute) else self.cpu_batch
 
-    def regions(self, pixels: Pixels, boxes: Floats) -> Floats:
-        """Encode what is inside each box. The features are not yet normalised."""
-        count = len(boxes)
-        if self._fills_batches:  # One recording then serves any crowd.
-            boxes = np.resize(boxes, (count + -count % self._batch, 4))
-        batches = np.split(boxes, range(self._batch, len(boxes), self._batch))
-        features = [self._vision(pixels.crops(batch, self._size))[0] for batch in batches]
-        return torch.cat(features)[:count].numpy().astype(np.float64)
+    def crops(self, crops: Sequence[Image]) -> Floats:
+        """Encode pictures, each stretched to the model's shape. The features are not normalised."""
+        batches = (crops[at : at + self._batch] for at in range(0, len(crops), self._batch))
+        features = [self._vision(stretched(batch, self._size))[0] for batch in batches]
+        return np.concatenate(features, dtype=np.float64)
 
     def texts(self, texts: Sequence[str]) -> Floats:
         """Encode texts as unit vectors. What is past the model's length is left out."""
-        batches = (texts[at : at + self._batch] for at in range(0, len(texts), self._batch))
-        features = torch.cat([self._read(batch) for batch in batches])
-        return functional.normalize(features, dim=1).numpy().astype(np.float64)
+        features = np.array([self._read(text) for text in texts], np.float64)
+        return np.asarray(features / np.linalg.norm(features, axis=1, keepdims=True))
 
     @abstractmethod
-    def _read(self, texts: Sequence[str]) -> Tensor: ...
+    def _read(self, text: str) -> Array: ...

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import transformers
 from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import (
     HfHubHTTPError,
@@ -11,10 +10,6 @@ from huggingface_hub.errors import (
 )
 
 from ormot_ros.errors import OrmotError
-
-# Loading is otherwise announced with progress bars and tables of unused weights.
-transformers.logging.disable_progress_bar()
-transformers.logging.set_verbosity_error()
 
 _WANTED = ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"]
 

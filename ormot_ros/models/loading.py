@@ -9,20 +9,20 @@ from ormot_ros.frame import Floats
 from ormot_ros.models.cache import cached
 from ormot_ros.models.encoder import Encoder
 from ormot_ros.models.hub import fetch
-from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.recipe import REVISION
 from ormot_ros.models.siglip import Siglip, is_siglip
-from ormot_ros.settings.engine import AppearanceSettings
+from ormot_ros.settings.engine import AppearanceSettings, ComputeSettings
 
 
-def load_encoder(settings: AppearanceSettings, runtime: Runtime) -> Encoder:
+def load_encoder(settings: AppearanceSettings, compute: ComputeSettings) -> Encoder:
     """Load SigLIP 2 or CLIP, whichever the folder holds."""
     folder = fetch(settings.model)
     if is_siglip(folder):
-        return Siglip(folder, runtime)
+        return Siglip(folder, compute)
 
     from ormot_ros.models.clip import Clip  # open_clip takes seconds to import.
 
-    return Clip(folder, settings, runtime)
+    return Clip(folder, settings, compute)
 
 
 def load_vectors(encoder: Encoder, texts: Sequence[str]) -> Floats:
@@ -32,5 +32,5 @@ def load_vectors(encoder: Encoder, texts: Sequence[str]) -> Floats:
         np.save(draft / "vectors.npy", encoder.texts(texts))
 
     return np.asarray(
-        np.load(cached("text vectors", encoder.folder, texts, encode) / "vectors.npy")
+        np.load(cached("text vectors", encoder.folder, (REVISION, *texts), encode) / "vectors.npy")
     )

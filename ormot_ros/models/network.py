@@ -1,45 +1,33 @@
-"""A torch module made ready to run: as it is, compiled for a CPU, or recorded on a GPU."""
+"""A recipe made ready to run: compiled for a CPU, or in torch."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from ormot_ros.models.graphs import replayed
-from ormot_ros.models.recipe import Network, Recipe
-from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.cache import label
+from ormot_ros.models.devices import uses_gpu
+from ormot_ros.models.memo import remembered
+from ormot_ros.models.recipe import REVISION, Network, Recipe
+from ormot_ros.settings.engine import ComputeSettings
 
 
-def prepare(recipe: Recipe, runtime: Runtime) -> Network:
-    """Give the fastest form of a network that the runtime allows."""
-    if runtime.optimise and runtime.device.type == "cpu":
+def prepare(recipe: Recipe, compute: ComputeSettings) -> Network:
+    """Give the fastest form of a network that the settings allow."""
+    if not (compute.cache and recipe.example[0].dtype == np.uint8):
+        return _load(recipe, compute)
+    maker = REVISION, compute.optimise, uses_gpu(compute), version("openvino"), version("torch")
+    folder = Path(compute.cache).expanduser() / label(recipe.name, recipe.weights, maker)
+    return remembered(partial(_load, recipe, compute), folder)
+
+
+def _load(recipe: Recipe, compute: ComputeSettings) -> Network:
+    if compute.optimise and not uses_gpu(compute):
         from ormot_ros.models.openvino import compiled
 
         return compiled(recipe)
 
-    module = recipe.build().eval().requires_grad_(False).to(runtime.device)
-    tuned = _Half(module) if runtime.is_tuned_gpu else module
-    is_replayed = runtime.is_tuned_gpu and recipe.can_replay
-    forward: Callable[..., Sequence[Tensor]] = replayed(tuned) if is_replayed else tuned
-    attention = nullcontext if is_replayed else runtime.attention_for_any_shape
+    from ormot_ros.models.in_torch import in_torch
 
-    def run(*inputs: Tensor) -> Sequence[Tensor]:
-        with torch.no_grad(), attention():
-            outputs = forward(*(tensor.to(runtime.device) for tensor in inputs))
-        return [tensor.float().cpu() for tensor in outputs]
-
-    return run
-
-
-class _Half(torch.nn.Module):
-    """In float16, because bfloat16's eight bits would round a box's edges to three pixels."""
-
-    def __init__(self, module: torch.nn.Module) -> None:
-        super().__init__()
-        self.module = module
-
-    def forward(self, *inputs: Tensor) -> Sequence[Tensor]:
-        with torch.autocast("cuda", torch.float16, cache_enabled=False):
-            outputs: Sequence[Tensor] = self.module(*inputs)
-        return outputs
+    return in_torch(recipe, compute)

@@ -3,20 +3,18 @@
 import contextlib
 import io
 import logging
-import math
-import os
+import mmap
 import sys
 import warnings
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from ormot_ros.models.cache import cached
-from ormot_ros.models.recipe import Network, Recipe
+from ormot_ros.models.recipe import REVISION, Array, Network, Recipe
 
 # OpenVINO and NNCF report their use to Intel unless this import fails.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
@@ -24,8 +22,6 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import openvino  # noqa: E402
 
 _log = logging.getLogger(__name__)
-# Raise it whenever a recipe's module or the conversion changes, or old networks stay in use.
-_REVISION = 1
 # Pinned threads could not move out of the frame clock's way.
 _OPTIONS = {"ENABLE_CPU_PINNING": False}
 
@@ -37,51 +33,46 @@ def compiled(recipe: Recipe) -> Network:
         _log.info("Optimising the %s for this CPU, once", recipe.name)
         openvino.save_model(_convert(recipe), draft / "model.xml")
 
-    folder = cached(recipe.name, recipe.weights, (openvino.get_version(), _REVISION), convert)
-    return (_steady if recipe.is_steady else _flexible)(folder / "model.xml")
+    folder = cached(recipe.name, recipe.weights, (openvino.get_version(), REVISION), convert)
+    if not recipe.is_steady:
+        return _compile(folder / "model.xml", None)
+    for_size = lru_cache(maxsize=1)(partial(_compile, folder / "model.xml"))
 
-
-def _flexible(file: Path) -> Network:
-    request = openvino.Core().compile_model(file, "CPU", _OPTIONS).create_infer_request()
-
-    def run(*inputs: Tensor) -> Sequence[Tensor]:
-        arrays = [tensor.contiguous().numpy() for tensor in inputs]
-        outputs = request.infer(arrays, share_inputs=True)
-        return [torch.from_numpy(array) for array in outputs.to_tuple()]
+    def run(batch: Array) -> Sequence[Array]:
+        rows = map(for_size((1, *batch.shape[1:])), batch[:, None])
+        return [np.concatenate(output) for output in zip(*rows, strict=True)]
 
     return run
 
 
-def _steady(file: Path) -> Network:
-    """Share a batch's rows out among the cores, which beats sharing each layer among them."""
+def _compile(file: Path, shape: Sequence[int] | None) -> Network:
+    core = openvino.Core()
+    with file.with_suffix(".bin").open("rb") as stream:
+        weights = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
+    mapped = openvino.Tensor(np.frombuffer(weights, np.uint8), shared_memory=True)
+    model = core.read_model(file.read_bytes(), mapped)
+    if shape:
+        model.reshape(shape)
+    request = core.compile_model(model, "CPU", _OPTIONS).create_infer_request()
 
-    @lru_cache(maxsize=1)
-    def requests_for(size: torch.Size) -> list[Any]:
-        core = openvino.Core()
-        model = core.read_model(file)
-        model.reshape((1, *size[1:]))
-        streams = math.gcd(size[0], len(os.sched_getaffinity(0)))
-        network = core.compile_model(model, "CPU", _OPTIONS | {"NUM_STREAMS": streams})
-        return [network.create_infer_request() for _ in range(size[0])]
-
-    def run(batch: Tensor) -> Sequence[Tensor]:
-        requests = requests_for(batch.shape)
-        for request, row in zip(requests, batch.contiguous().split(1), strict=True):
-            request.start_async([row.numpy()], share_inputs=True)
-        for request in requests:
-            request.wait()
-        rows = [[torch.from_numpy(each.data) for each in one.output_tensors] for one in requests]
-        return [torch.cat(output) for output in zip(*rows, strict=True)]
+    def run(*inputs: Array) -> Sequence[Array]:
+        outputs = request.infer(list(map(np.ascontiguousarray, inputs))).to_tuple()
+        # OpenVINO runs on a repacked copy, so the file's pages would only double the memory.
+        weights.madvise(mmap.MADV_DONTNEED)
+        return list(outputs)
 
     return run
 
 
 def _convert(recipe: Recipe) -> Any:
+    import torch
+
     with warnings.catch_warnings(), torch.no_grad(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")
+        example = tuple(map(torch.from_numpy, recipe.example))
         model = openvino.convert_model(
             recipe.build().float().eval(),
-            example_input=tuple(recipe.example),
+            example_input=example,
             input=[openvino.PartialShape(list(shape)) for shape in recipe.shapes],
         )
         return _quantise(model, recipe)
@@ -93,11 +84,11 @@ def _quantise(model: Any, recipe: Recipe) -> Any:
 
     nncf.set_log_level(logging.ERROR)
     if not recipe.calibration:
-        return nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_SYM)
+        return nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_ASYM)
     samples = recipe.calibration()
     return nncf.quantize(
         model,
-        nncf.Dataset([sample.numpy() for sample in samples]),
+        nncf.Dataset(samples),
         subset_size=len(samples),
         preset=nncf.QuantizationPreset.MIXED,
         ignored_scope=nncf.IgnoredScope(types=["MatMul"], validate=False),

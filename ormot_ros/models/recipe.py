@@ -1,32 +1,43 @@
 """What it takes to build a network, and what a built one is."""
 
+import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
-Network: TypeAlias = Callable[..., Sequence[Tensor]]
-"""Takes tensors, and gives float32 tensors on the CPU."""
+REVISION = 4
+"""Raise it when a module or the conversion changes, or what is cached of the old stays in use."""
+
+Array: TypeAlias = NDArray[Any]
+Network: TypeAlias = Callable[..., Sequence[Array]]
+"""Takes arrays, and gives float32 arrays. Pictures go in as batches of BGR bytes."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     """How to build a network, which is skipped when its compiled form is cached.
 
-    `shapes` has -1 for the axes that vary. If they vary seldom, the network `is_steady`, and is
-    compiled for each size. On a CPU, weights take 8 bits; with `calibration`, which gives typical
-    inputs, the convolutions run wholly in 8 bits instead. A GPU records a network that it
-    `can_replay`: one with a single input, of a steady size, on whose values it never branches.
+    `build` gives a torch module. `shapes` has -1 for the axes that vary.
+    If a picture's vary seldom, the network `is_steady`, and is compiled for each size. On a CPU,
+    weights take 8 bits; with `calibration`, which gives typical inputs, the convolutions run wholly
+    in 8 bits instead. A GPU records a network that it `can_replay`: one with a single input, on
+    whose values it never branches, in batches of `gpu_batch` if that is given.
     """
 
     name: str
     weights: Path
-    build: Callable[[], torch.nn.Module]
-    example: Sequence[Tensor]
+    build: Callable[[], Any]
+    example: Sequence[Array]
     shapes: Sequence[Sequence[int]]
-    calibration: Callable[[], Sequence[Tensor]] | None = None
+    calibration: Callable[[], Sequence[Array]] | None = None
     is_steady: bool = False
     can_replay: bool = False
+    gpu_batch: int | None = None
+
+
+def module(name: str, *arguments: object) -> Callable[[], Any]:
+    """Give the `build` of a class in `modules`, which is not imported until then."""
+    return lambda: pkgutil.resolve_name(f"ormot_ros.models.modules:{name}")(*arguments)

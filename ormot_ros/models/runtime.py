@@ -1,14 +1,18 @@
 """The device and the number format that a torch model runs in."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import torch
+import transformers
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.settings.engine import ComputeSettings
+
+# Loading is otherwise announced with progress bars and tables of unused weights.
+transformers.logging.disable_progress_bar()
+transformers.logging.set_verbosity_error()
 
 UNPLANNED_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
@@ -43,24 +47,6 @@ class Runtime:
         elif compute.optimise and torch.cpu._is_avx512_bf16_supported():
             dtype = torch.bfloat16
         return cls(device, dtype, compute.optimise)
-
-
-def is_out_of_memory(error: Exception) -> bool:
-    """Recognise a full GPU, whether torch's allocator, the driver or a CUDA library met it."""
-    return "out of memory" in str(error) or "ALLOC_FAILED" in str(error)
-
-
-@contextmanager
-def reporting_a_full_gpu() -> Iterator[None]:
-    """Say what to do when the GPU's memory runs out."""
-    try:
-        yield
-    except RuntimeError as error:
-        if not is_out_of_memory(error):
-            raise
-        raise OrmotError(
-            "the GPU ran out of memory; free some, set lvlm.four_bit or use lvlm.server"
-        ) from error
 
 
 def _device(name: str) -> torch.device:

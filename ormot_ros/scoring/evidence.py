@@ -9,7 +9,7 @@ import numpy as np
 
 from ormot_ros.frame import Floats
 from ormot_ros.language.query import Query
-from ormot_ros.scoring.cues import VERDICT, Cues, TextVectors, encoder_cues
+from ormot_ros.scoring.cues import VERDICT, Cues, Others, TextVectors, encoder_cues
 from ormot_ros.scoring.memory import Memory, View
 from ormot_ros.scoring.observation import Measurement, Observation, pool
 from ormot_ros.scoring.scorers import HOPELESS, Scorer
@@ -26,7 +26,7 @@ class Context:
 
     scorer: Scorer
     vectors: TextVectors | None
-    others: Callable[[Memory], Floats]
+    others: Callable[[Memory], Others]
     trust_s: float
 
     def cues(self, feature: Floats | None, memory: Memory, phrase: str) -> Cues | None:

@@ -15,11 +15,12 @@ _SAME_COLOURS, _OTHER_COLOURS = 0.86, 0.68
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """When someone was seen, how well (0 to 1), and in what colours."""
+    """When someone was seen, how well (0 to 1), in what colours and how large."""
 
     stamp_s: float
     quality: float
     colour: Floats | None
+    height_px: float = 0.0
 
     def clarity(self, colour: Floats | None) -> float:
         """Say how well it shows whoever has `colour` now.

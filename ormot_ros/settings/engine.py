@@ -15,9 +15,15 @@ class ComputeSettings:
         "Run the models the fastest way: OpenVINO on a CPU, CUDA graphs on a GPU. "
         "False is plain PyTorch.",
     )
+    cache: str = setting(
+        "",
+        "A folder that keeps what the models made of each picture, for asking again about the "
+        "same recording. It grows without limit, so it is not for a running camera.",
+        read_only=True,
+    )
     timeout_s: float = setting(
         60.0,
-        "Live, a model that takes longer over one call counts as hung and is restarted.",
+        "Live, a model that takes longer over a call, or idles longer while loading, is restarted.",
         within=(1, 3600),
         live=True,
     )
@@ -36,6 +42,13 @@ class DetectorSettings:
         5.0,
         "Most passes a second. Raising it tightens boxes and costs time in proportion.",
         within=(0.1, 1000),
+        live=True,
+    )
+    sweep_s: float = setting(
+        0.8,
+        "How often a wide image is searched whole. The passes between look only at people who may "
+        "be meant. Raising it saves time and finds newcomers later; 0 searches it in every pass.",
+        within=(0, 60),
         live=True,
     )
     threshold: float = setting(

@@ -129,8 +129,7 @@ class AppearanceAssociation(Association):
 
 
 def _by_standing(tracks: Sequence[Track]) -> Floats:
-    seen_s = np.array([track.seen_s for track in tracks])
-    absence = np.log1p((seen_s.max(initial=-np.inf) - seen_s) / _BRIEF_ABSENCE_S)
+    absence = np.log1p(np.array([track.missed_s for track in tracks]) / _BRIEF_ABSENCE_S)
     seniority = np.log([min(track.hits / _SENIOR_HITS, 1) for track in tracks])
     return np.asarray(_STANDING_WEIGHT * (seniority - absence))
 

@@ -1,6 +1,6 @@
 """What the detector saw, and what is remembered of each person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ class Detections:
     """The people in one frame, one row each.
 
     `features` are unit vectors from the `encoder` of that name, and zero where none was taken.
+    If only a part of the image was looked at, `region` has its boxes.
     """
 
     boxes: Floats
@@ -21,6 +22,7 @@ class Detections:
     colours: Floats | None = None
     features: Floats | None = None
     encoder: str = ""
+    region: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -28,19 +30,40 @@ class Detections:
     def only(self, rows: NDArray[np.bool_]) -> "Detections":
         """Keep some rows."""
         colours, features = (None if v is None else v[rows] for v in (self.colours, self.features))
-        return Detections(self.boxes[rows], self.scores[rows], colours, features, self.encoder)
+        boxes, scores = self.boxes[rows], self.scores[rows]
+        return replace(self, boxes=boxes, scores=scores, colours=colours, features=features)
+
+    def scaled(self, factor: float) -> "Detections":
+        """Give the same for an image that is some times as large."""
+        region = None if self.region is None else self.region * factor
+        return replace(self, boxes=self.boxes * factor, region=region)
+
+    def covers(self, ring: Ring, boxes: Floats) -> NDArray[np.bool_]:
+        """Tell of each box whether someone in it would have been seen whole."""
+        if self.region is None:
+            return np.ones(len(boxes), bool)
+        return np.asarray(ring.covered(ring.normalise(boxes), self.region).sum(axis=1) > 0.999)
 
 
 @dataclass(eq=False)
 class Track:
-    """One person. `colour` and `feature` are running means of how they looked."""
+    """One person. `colour` and `feature` are running means of how they looked.
+
+    The detector last found them at `seen_s`, and last looked at their place at `sought_s`.
+    """
 
     id: int
     box: Floats
     seen_s: float
     hits: int = 0
+    sought_s: float = -np.inf
     colour: Floats | None = None
     feature: Floats | None = None
+
+    @property
+    def missed_s(self) -> float:
+        """For how long the detector has looked for them in vain."""
+        return self.sought_s - self.seen_s
 
 
 def blend(old: Floats | None, new: Floats, share: float) -> Floats:

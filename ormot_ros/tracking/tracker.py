@@ -29,12 +29,14 @@ _TURN_GAIN = 0.3
 class Match:
     """A track as the detector saw it: which row of the detections, and what share is hidden.
 
-    `missed_s` is how long the detector had missed it, or there had been no frames.
+    It was last seen `elapsed_s` before. For `missed_s` of that the detector had missed it, or there
+    had been no frames.
     """
 
     track: Track
     row: int
     hidden: float
+    elapsed_s: float
     missed_s: float
 
 
@@ -131,7 +133,9 @@ class RingTracker:
     def _current(self) -> np.ndarray:
         seen_s = np.array([track.seen_s for track in self.tracks])
         coasts = np.array([track.hits >= _HITS_TO_COAST for track in self.tracks], bool)
-        present = self._detected_s - seen_s <= coasts * self.settings.coast_s
+        present = (
+            np.array([track.missed_s for track in self.tracks]) <= coasts * self.settings.coast_s
+        )
         present &= seen_s > self._interrupted_s
         return np.asarray(present & (self._now.stamp_s - seen_s <= self.settings.stale_s))
 
@@ -142,7 +146,7 @@ class RingTracker:
             return
         motion, turn_px = self._motion, step.turned_px - before.turned_px
         # Flow would follow whatever hides a person whom the detector has lost.
-        seen = np.array([track.seen_s == self._detected_s for track in self.tracks])
+        seen = np.array([not track.missed_s for track in self.tracks])
         if before.grey and step.grey and seen.any():
             expected = motion.velocity[seen] * elapsed_s + [turn_px, 0]
             surprise, sigma = np.zeros_like(motion.centre), np.full(len(seen), np.inf)
@@ -163,24 +167,27 @@ class RingTracker:
 
     def _match(self, found: Detections, threshold: float) -> list[Match]:
         last_s, stamp_s = self._detected_s, self._now.stamp_s
-        if last_s < self._resumed_s <= stamp_s:
-            last_s = stamp_s
-        self._detected_s = stamp_s
+        is_resumed, self._detected_s = last_s < self._resumed_s <= stamp_s, stamp_s
+        is_sought = found.covers(self._ring, self._motion.boxes)
         assignment = self.association.assign(self.tracks, self._motion, found, threshold)
         taken = np.concatenate([assignment.detections, assignment.fresh])
         hidden = occlusion(self._ring, found.boxes[taken])
 
         matched = [self.tracks[row] for row in assignment.tracks]
+        elapsed_s = [stamp_s - track.seen_s for track in matched]
+        missed_s = elapsed_s if is_resumed else [track.missed_s for track in matched]
         self._motion = self._motion.updated(
             self._ring,
             assignment.tracks,
             found.boxes[assignment.detections],
-            np.array([stamp_s - track.seen_s for track in matched]),
+            np.array(elapsed_s),
             1 + _HIDDEN_DOUBT * hidden[: len(matched)],
         )
         born = [Track(next(self._ids), found.boxes[row], stamp_s) for row in assignment.fresh]
-        missed_s = [last_s - track.seen_s for track in matched] + [0.0] * len(born)
-        matches = list(map(Match, matched + born, taken.tolist(), hidden.tolist(), missed_s))
+        times_s = (each + [0.0] * len(born) for each in (elapsed_s, missed_s))
+        matches = list(map(Match, matched + born, taken.tolist(), hidden.tolist(), *times_s))
+        for track in itertools.compress(self.tracks, is_sought):
+            track.sought_s = stamp_s
         for match in matches:
             self._remember(match, found)
 
@@ -194,7 +201,8 @@ class RingTracker:
 
     def _remember(self, match: Match, found: Detections) -> None:
         track, share = match.track, self.association.memory
-        track.seen_s, track.hits = self._detected_s, track.hits + 1
+        track.seen_s = track.sought_s = self._detected_s
+        track.hits += 1
         if match.hidden > _CLEAR_SHARE and share < 1:
             share /= 10
         if found.colours is not None:
@@ -206,7 +214,7 @@ class RingTracker:
         lifetime_s, newborn_age_s = self.settings.max_age_s, self.association.newborn_age_s
         if track.hits < _HITS_TO_COAST and newborn_age_s:
             lifetime_s = newborn_age_s
-        return self._detected_s - track.seen_s <= lifetime_s
+        return track.missed_s <= lifetime_s
 
     def _place(self) -> None:
         for track, box in zip(self.tracks, self._ring.normalise(self._motion.boxes), strict=True):

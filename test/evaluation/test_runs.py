@@ -19,12 +19,13 @@ def passes(monkeypatch):
         interrupt_after = None
 
         def __init__(self, settings):
-            pass
+            self.settings = settings
 
         def reset(self, descriptions):
             Engine.made.append(descriptions)
 
-        def update(self, image, stamp_s, *, pose, index):
+        def step(self, frame):
+            index, stamp_s = frame.index, frame.stamp_s
             if len(Engine.made) - 1 == Engine.interrupt_after and index == 3:
                 raise KeyboardInterrupt
             people = (Person(1, walkers()[index][3], Location(0, 0)),)

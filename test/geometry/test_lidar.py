@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from support.lidars import Pillar, sweep
 from support.rooms import AT_REST, JRDB, RING, box_at, polar
 
+from benchmarks.lidars import Pillar, sweep
 from ormot_ros.geometry import lidar, ranging
 from ormot_ros.geometry.camera import Camera
 from ormot_ros.geometry.trajectory import Trajectory

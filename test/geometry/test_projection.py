@@ -9,6 +9,7 @@ import pytest
 from support.footage import pedestrian_frames
 from support.painted import Block, paint
 
+from benchmarks.lenses import through_two_lenses
 from ormot_ros import Follow, OrmotError, Tracker
 from ormot_ros.frame import Frame, Mounting
 from ormot_ros.geometry.fisheye import Unwrapper
@@ -27,21 +28,6 @@ def rolled():
 
 def unrolled(image):
     return np.roll(image, image.shape[1] // 2, axis=1)
-
-
-def through_two_lenses(sphere, side=600, fov_deg=195, roll_deg=0):
-    """Show an equirectangular picture through equidistant lenses, the front one first."""
-    down, right = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]
-    halves = []
-    for facing in (1, -1):
-        off_axis = np.hypot(down, right) * math.radians(fov_deg / 2)
-        around = np.arctan2(down, right) - facing * math.radians(roll_deg)
-        x, y = facing * np.cos(off_axis), -facing * np.sin(off_axis) * np.cos(around)
-        u = (0.5 - np.arctan2(y, x) / math.tau) * sphere.shape[1] - 0.5
-        v = (0.5 + np.arcsin(np.sin(off_axis) * np.sin(around)) / math.pi) * len(sphere) - 0.5
-        half = cv2.remap(sphere, *np.float32([u, v]), cv2.INTER_NEAREST, None, cv2.BORDER_WRAP)
-        halves.append(half * (np.hypot(down, right) <= 1)[..., None])
-    return np.hstack(halves)
 
 
 def on_sphere(*people):

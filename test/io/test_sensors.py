@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 from support.bags import PANORAMA, START_S, Bag
-from support.lidars import Pillar, sweep
 from support.painted import Block, paint
 
+from benchmarks.lidars import Pillar, sweep
 from ormot_ros import OrmotError, Tracker
 from ormot_ros.cli import main
 from ormot_ros.io.clouds import points_in

@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 from support.bags import START_S, Bag
-from support.streams import GROUP, packets
 
+from benchmarks.streams import GROUP, packets
 from ormot_ros import OrmotError
 from ormot_ros.io.sources import open_source
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from support.cuda import devices, full_gpu, needs_cuda
+from support.cuda import full_gpu, needs_cuda
 from support.lvlm import noise
 
 from benchmarks.random_perception import PEOPLE_PER_TILE, save_clip, save_detector, save_siglip
@@ -12,26 +12,13 @@ from ormot_ros.engine.perception import Perception
 from ormot_ros.errors import OrmotError
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.models.detector import Detector
+from ormot_ros.models.graphs import replayed
 from ormot_ros.models.loading import load_encoder
-from ormot_ros.models.pixels import Pixels
-from ormot_ros.models.runtime import Runtime
+from ormot_ros.models.modules import Detection, SiglipVision
 from ormot_ros.settings import Settings
-from ormot_ros.settings.engine import AppearanceSettings, DetectorSettings
+from ormot_ros.settings.engine import AppearanceSettings, ComputeSettings, DetectorSettings
 
-CPU, CUDA = torch.device("cpu"), torch.device("cuda")
-PLAIN, TUNED = Runtime(CPU, torch.float32, False), Runtime(CUDA, torch.float16, True)
-
-
-def pixels(image, device):
-    return Pixels(image, Ring.of(image, wraps=True), device)
-
-
-@devices
-def test_crops_on_the_device_are_the_rings_crops(device):
-    image, box = noise(576, 768), as_boxes([740, 100, 800, 200])
-    [crop] = pixels(image, torch.device(device)).crops(box, (100, 60)).cpu()
-    expected = Ring(768, 576).crop(image, box)[..., ::-1] / 255
-    assert crop.permute(1, 2, 0).numpy() == pytest.approx(expected, abs=0.01)
+PLAIN, TUNED = ComputeSettings("cpu", optimise=False), ComputeSettings("cuda")
 
 
 @needs_cuda
@@ -39,9 +26,9 @@ def test_a_replayed_detector_follows_a_change_of_frame_size(tmp_path):
     settings = DetectorSettings(model=save_detector(tmp_path, tiny=False))
     plain, tuned = Detector(settings, PLAIN), Detector(settings, TUNED)
     for width, tiles in ((1440, 2), (1440, 2), (720, 1)):
-        image = noise(480, width)
-        expected, _ = plain.detect(pixels(image, CPU), 0.98)
-        boxes, _ = tuned.detect(pixels(image, CUDA), 0.98)
+        image, ring = noise(480, width), Ring(width, 480)
+        expected, _ = plain.detect(image, ring, plain.plan(ring), 0.98)
+        boxes, _ = tuned.detect(image, ring, tuned.plan(ring), 0.98)
         assert len(boxes) == tiles * PEOPLE_PER_TILE
         assert Ring(width, 480).iou(expected, boxes).max(axis=1).min() > 0.95
 
@@ -53,10 +40,10 @@ def test_a_replayed_encoder_gives_each_box_its_own_feature(tmp_path, save):
     plain, tuned = load_encoder(settings, PLAIN), load_encoder(settings, TUNED)
     for count in (1, 16, 35):
         image = noise(240 + count, 800)
-        boxes = as_boxes([[20 * index, 0, 20 * index + 96, 224] for index in range(count)])
-        expected = plain.regions(pixels(image, CPU), boxes)
+        crops = [image[:224, 20 * index : 20 * index + 96] for index in range(count)]
+        expected = plain.crops(crops)
         assert count == 1 or np.abs(np.diff(expected, axis=0)).max(axis=1).min() > 0.1
-        np.testing.assert_allclose(tuned.regions(pixels(image, CUDA), boxes), expected, atol=0.02)
+        np.testing.assert_allclose(tuned.crops(crops), expected, atol=0.02)
 
 
 @needs_cuda
@@ -71,3 +58,19 @@ def test_a_full_gpu_is_reported_and_survived(tmp_path):
     with full_gpu(), pytest.raises(OrmotError, match="the GPU ran out of memory"):
         perception(job)
     assert len(perception(job)) == 6 * PEOPLE_PER_TILE
+
+
+@pytest.mark.parametrize(
+    ("build", "side"),
+    [
+        (lambda folder: SiglipVision(save_siglip(folder, tiny=True)), 224),
+        (lambda folder: Detection(save_detector(folder, tiny=True), 1), 128),
+    ],
+)
+def test_a_recording_serves_any_batch_even_without_a_gpu(tmp_path, build, side):
+    module = build(tmp_path).eval().requires_grad_(False)
+    replay = replayed(module, 3)
+    for count in (2, 1, 4):
+        pixels = torch.from_numpy(noise(count * side, side)).view(count, side, side, 3)
+        for ours, theirs in zip(replay(pixels), module(pixels), strict=True):
+            torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=1e-3)

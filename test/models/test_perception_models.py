@@ -11,15 +11,17 @@ import transformers
 from support.cuda import devices
 from support.footage import pedestrian_frames
 
+from ormot_ros import Tracker
+from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.engine.offline import OfflineEngine
+from ormot_ros.engine.perception import Perception
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Frame
 from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.models import network
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.hub import fetch
 from ormot_ros.models.loading import load_encoder
-from ormot_ros.models.pixels import Pixels
-from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings import Settings, profiles
 
 RING = Ring(768, 576)
@@ -38,8 +40,8 @@ def image():
 
 def detect(image, **changes):
     settings = Settings().changed(changes)
-    runtime = Runtime.choose(settings.compute)
-    return Detector(settings.detector, runtime).detect(Pixels(image, RING, runtime.device), 0.98)[0]
+    detector = Detector(settings.detector, settings.compute)
+    return detector.detect(image, RING, detector.plan(RING), 0.98)[0]
 
 
 @devices
@@ -67,8 +69,8 @@ def test_a_man_on_the_seam_is_one_box_and_the_only_match(engine, profile):
 def test_siglip_agrees_with_transformers(image):
     settings = Settings()
     folder, texts = fetch(settings.appearance.model), ["A photo of a MAN in red.", "穿红衣服的人"]
-    encoder = load_encoder(settings.appearance, Runtime.choose(settings.compute))
-    [feature] = encoder.regions(Pixels(image, RING, torch.device("cpu")), MAN)
+    encoder = load_encoder(settings.appearance, settings.compute)
+    [feature] = encoder.crops([RING.crop(image, MAN)])
     inputs = transformers.AutoProcessor.from_pretrained(folder)(
         text=[text.lower() for text in texts],
         images=[RING.crop(image, MAN)[..., ::-1].copy()],
@@ -93,7 +95,7 @@ def test_control_tokens_in_a_sentence_stay_text(engine, image):
 def test_a_model_of_the_wrong_kind_is_refused_by_name():
     settings = Settings().changed({"detector.model": str(fetch(Settings().appearance.model))})
     with pytest.raises(OrmotError, match="is not a detector"):
-        Detector(settings.detector, Runtime.choose(settings.compute))
+        Detector(settings.detector, settings.compute)
 
 
 def test_openvino_is_loaded_without_its_telemetry():
@@ -114,4 +116,68 @@ def test_the_baseline_picks_among_each_frames_detections(image):
 def test_the_baseline_refuses_features_that_it_cannot_compare_with_text():
     settings = profiles.load("baseline", changes={"appearance.encoder": "lvlm"})
     with pytest.raises(OrmotError, match=r"appearance\.encoder"):
-        list(OfflineEngine(settings).run([Frame(0, 0.0, np.zeros((9, 9, 3), np.uint8))], ["a man"]))
+        list(
+            OfflineEngine(settings).run([Frame(0, 0.0, np.zeros((90, 90, 3), np.uint8))], ["a man"])
+        )
+
+
+def test_once_they_are_compiled_the_default_models_need_no_torch():
+    code = (
+        "import sys, numpy; from ormot_ros import Tracker;"
+        "from ormot_ros.engine.judge import Judge;"
+        "tracker = Tracker('a man', profile='cpu', settings={'compute.device': 'cpu'});"
+        "tracker.update(numpy.zeros((90, 160, 3), 'u1'), 0); Judge(tracker.settings);"
+        "print({'torch', 'transformers'} & set(sys.modules))"
+    )
+    outputs = [subprocess.check_output([sys.executable, "-c", code], text=True) for _ in range(2)]
+    assert outputs[1].strip() == "set()"
+
+
+def test_a_threshold_that_is_changed_live_reaches_the_detector(image):
+    perception = Perception(Settings())
+
+    def count(threshold):
+        changed = Settings().changed(
+            {"detector.threshold": threshold, "detector.weak_threshold": 1}
+        )
+        return len(perception(DetectionJob(image, as_boxes([]), np.zeros(0), changed)))
+
+    assert count(0.05) > count(0.97) > count(1) == 0
+
+
+def test_between_sweeps_only_the_tiles_in_focus_are_searched(image):
+    wide, perception = np.tile(image, (1, 4, 1)), Perception(Settings())
+
+    def found(focus):
+        job = DetectionJob(wide, as_boxes([]), np.zeros(0), Settings(), focus=focus)
+        return perception(job).boxes
+
+    man, ring = MAN + np.array([768, 0, 768, 0]), Ring.of(wide)
+    everyone, near = found(None), found(man)
+    assert 0 < len(near) <= len(everyone) / 3
+    assert ring.iou(near, everyone).max(axis=1).min() > 0.9
+    assert ring.iou(man, near).max() > 0.6
+    assert not len(found(as_boxes([])))
+
+
+def test_a_cache_gives_the_same_tracks_without_looking_again(tmp_path, monkeypatch):
+    images = pedestrian_frames(546, 551)
+
+    def run(sentence, cache, images=images):
+        tracker = Tracker(sentence, profile="cpu", settings={"compute.cache": str(cache)})
+        return [tracker.update(image, index / 10) for index, image in enumerate(images)]
+
+    fresh = run("the man in a red and navy jacket", "")
+    run("all people", tmp_path)
+    first, *_ = sorted(tmp_path.glob("detector-*/*/*"))
+    first.write_bytes(first.read_bytes()[:100])
+    assert run("the man in a red and navy jacket", tmp_path) == fresh
+
+    loaded, load = [], network._load
+    monkeypatch.setattr(
+        network, "_load", lambda *given: loaded.append(given[0].name) or load(*given)
+    )
+    assert run("the man in a red and navy jacket", tmp_path) == fresh
+    assert "detector" not in loaded
+    run("all people", tmp_path, [images[0][:, ::-1]])
+    assert "detector" in loaded

@@ -8,9 +8,9 @@ from ffmpeg_image_transport_msgs.msg import FFMPEGPacket
 from foxglove_msgs.msg import CompressedVideo
 from sensor_msgs.msg import CompressedImage
 from support.ros_rig import rig
-from support.streams import GROUP, packets
 
 from benchmarks.probe import Camera, stamp_ns, until
+from benchmarks.streams import GROUP, packets
 from ormot_ros.errors import OrmotError
 from ormot_ros.ros.reception import Reception
 

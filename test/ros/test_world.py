@@ -11,12 +11,12 @@ from geometry_msgs.msg import Point, PointStamped, PoseStamped
 from ormot_ros.msg import People
 from sensor_msgs.msg import LaserScan, PointCloud2
 from std_msgs.msg import Header
-from support.lidars import Pillar, sweep
 from support.painted import Block, paint
 from support.ros_rig import rig
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
+from benchmarks.lidars import Pillar, sweep
 from benchmarks.probe import raw, referred, stamp_ns, until
 from ormot_ros.engine.live import LiveEngine
 from ormot_ros.io.records import Sweep, Transform

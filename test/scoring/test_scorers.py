@@ -6,7 +6,7 @@ import pytest
 from ormot_ros.errors import OrmotError
 from ormot_ros.geometry.ring import Ring
 from ormot_ros.language.reader import read
-from ormot_ros.scoring.cues import TextVectors, encoder_cues
+from ormot_ros.scoring.cues import Others, TextVectors, encoder_cues
 from ormot_ros.scoring.evidence import Context, Evidence
 from ormot_ros.scoring.memory import Memory
 from ormot_ros.scoring.observation import Observation
@@ -16,6 +16,7 @@ from ormot_ros.scoring.timeline import Timeline
 ENCODER, LVLM = "siglip2-768-16-224", "smolvlm-500m"
 STEPS = read("people who open a door and then sit down")
 LOOK = read("a juggler")
+ALONE = Others(np.zeros(0), np.zeros(0))
 
 
 def person(fit):
@@ -29,7 +30,7 @@ def person(fit):
 def context(scorer):
     phrases = dict.fromkeys(LOOK.looks + STEPS.steps, np.array([1.0, 0, 0]))
     vectors = TextVectors(ENCODER, phrases, np.array([[0.8, 0.6, 0]]) * [1, 0.3, 1])
-    return Context(scorer, vectors, lambda _: np.zeros(0), 30.0)
+    return Context(scorer, vectors, lambda _: ALONE, 30.0)
 
 
 @pytest.mark.parametrize("encoder", [ENCODER, "clip-512-32-224"])
@@ -69,11 +70,13 @@ def test_a_small_lvlms_yes_alone_makes_no_step():
     assert beliefs(fitted, 0.13) == beliefs(AtItsWord(), 0.0) == [True, True]
 
 
-def test_someone_alone_is_not_behind_anyone():
+def test_someone_is_measured_against_the_others_if_there_are_any():
     vectors, feature = context(None).vectors, np.array([0.1, 0, 0.99])
-    assert encoder_cues(feature, np.zeros(0), vectors, "a juggler")["behind"] == 0
+    alone = encoder_cues(feature, ALONE, vectors, "a juggler")
+    assert (alone["behind"], alone["lead"]) == (0, 0)
     rival = np.array([[0.13, 0, 0.99]])
-    assert encoder_cues(feature, rival, vectors, "a juggler")["behind"] == pytest.approx(3)
+    cues = encoder_cues(feature, Others(rival, rival), vectors, "a juggler")
+    assert (cues["behind"], cues["lead"]) == pytest.approx((3, -0.2))
 
 
 @pytest.mark.parametrize("content", [None, "", "[]", '{"scorers": [{}]}'])

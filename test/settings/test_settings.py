@@ -29,7 +29,7 @@ def test_a_change_touches_only_its_own_setting():
         ("max_referred", -1, "from 0 to"),
         ("camera.height_m", float("nan"), "from 0 to"),
         ("camera.height_m", "tall", "a number"),
-        ("camera.projection", "fisheye", "one of cylindrical"),
+        ("camera.projection", "fisheye", "one of auto, cylindrical"),
         ("camera.frame_id", None, "text"),
         ("compute.optimise", 1, "true or false"),
     ],

@@ -8,8 +8,9 @@ import transformers
 from safetensors import SafetensorError
 
 from ormot_ros.errors import OrmotError
+from ormot_ros.models.devices import is_out_of_memory
 from ormot_ros.models.hub import fetch
-from ormot_ros.models.runtime import Runtime, is_out_of_memory
+from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings.lvlm import LvlmSettings
 
 # The vision tower is small and loses most from rounding, so 4-bit loading leaves it alone.
@@ -64,7 +65,10 @@ def _check_architecture(name: str, folder: Path) -> None:
 
 def _four_bit(runtime: Runtime) -> dict[str, Any]:
     if find_spec("bitsandbytes") is None:
-        raise OrmotError("lvlm.four_bit needs bitsandbytes; run `pip install bitsandbytes`")
+        raise OrmotError(
+            "lvlm.four_bit needs bitsandbytes; run `pip install bitsandbytes`, or on a Jetson, for "
+            "which PyPI's is not built, build it from source"
+        )
     config = transformers.BitsAndBytesConfig(
         load_in_4bit=True,
         bnb_4bit_quant_type="nf4",

@@ -98,7 +98,7 @@ class _Stepper:
         self._positions = torch.zeros_like(self.tokens)
         self._slots = torch.zeros_like(self.tokens)
         self._visible = torch.zeros(rows, capacity, dtype=torch.bool, device=model.device)
-        self._graph = capture(self._step, model.device)
+        self._replay = capture(self._step, model.device)
 
     def prefill(self, batch: Mapping[str, Any]) -> None:
         """Read the prompts, which are padded on the left, and choose the first tokens."""
@@ -118,10 +118,7 @@ class _Stepper:
 
     def advance(self) -> None:
         """Replace each row's token with the next."""
-        if self._graph is None:
-            self._step()
-        else:
-            self._graph.replay()
+        self._replay()
 
     def _step(self) -> None:
         self._visible.scatter_(1, self._slots, True)

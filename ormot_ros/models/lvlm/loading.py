@@ -25,11 +25,10 @@ def load_small_lvlm(settings: Settings) -> Verifier | None:
 
     from ormot_ros.models.hub import fetch
     from ormot_ros.models.lvlm.smolvlm import SmolVlm, smolvlm_width
-    from ormot_ros.models.runtime import Runtime
 
     folder = fetch(settings.lvlm.model)
     width = smolvlm_width(folder)
-    return SmolVlm(folder, width, Runtime.choose(settings.compute)) if width else None
+    return SmolVlm(folder, width, settings.compute) if width else None
 
 
 def download_lvlm(settings: Settings) -> None:

@@ -13,13 +13,14 @@ import torch
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
+from ormot_ros.models.devices import is_out_of_memory
 from ormot_ros.models.lvlm.answers import is_complete
 from ormot_ros.models.lvlm.checkpoint import first_line, load_checkpoint
 from ormot_ros.models.lvlm.decoding import StaticDecoder, fuse_norms, has_static_step
 from ormot_ros.models.lvlm.families import family_of
 from ormot_ros.models.lvlm.inputs import Inputs
 from ormot_ros.models.lvlm.wording import NO, YES, as_text, yes_or_no
-from ormot_ros.models.runtime import Runtime, is_out_of_memory
+from ormot_ros.models.runtime import Runtime
 from ormot_ros.settings.lvlm import LvlmSettings
 
 _log = logging.getLogger(__name__)
