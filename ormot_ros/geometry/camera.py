@@ -22,6 +22,8 @@ class AngularBox(NamedTuple):
     foot_slope: float
     head_cut: bool
     feet_cut: bool
+    pixel: float = 0.0
+    """About the slope that one row spans."""
 
     @property
     def is_cut(self) -> bool:
@@ -82,6 +84,7 @@ class Camera:
             self.slope(y2, bearing),
             y1 < _TOP_SHARE * self.ring.height,
             y2 > _BOTTOM_SHARE * self.ring.height,
+            1 / self._focal_y,
         )
 
     def _vertical_focal(self, fov_rad: float) -> float:

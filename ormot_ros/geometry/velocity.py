@@ -16,6 +16,7 @@ _LAG_S = 0.25
 # An edge this near the horizon hardly moves with range, and says nothing about it.
 _LEVEL_SLOPE = 0.04
 _SIZE_JITTER = 0.03
+_EDGE_JITTER_PX = 1.5
 _SWAY_M = 0.05
 _EDGE_LEEWAY = 2
 
@@ -79,7 +80,11 @@ class Speedometer:
             slopes.append((then.head_slope, now.head_slope))
         if not (then.feet_cut or now.feet_cut):
             slopes.append((then.foot_slope, now.foot_slope))
-        edges = [math.log(new / old) - expected for old, new in slopes if _telling(old, new)]
+        edges = [
+            _beyond(math.log(new / old) - expected, _EDGE_JITTER_PX * now.pixel / abs(new))
+            for old, new in slopes
+            if _telling(old, new)
+        ]
         if len(slopes) < 2:
             breadth = math.log(now.breadth / then.breadth) - expected
             return (edges or [breadth])[0], breadth
@@ -88,6 +93,10 @@ class Speedometer:
             return size, size
         # Size is the steadiest measure, and the edges only have to bear it out.
         return size, _EDGE_LEEWAY * min(edges, key=lambda growth: growth * size)
+
+
+def _beyond(growth: float, jitter: float) -> float:
+    return growth if abs(growth) > jitter else 0.0
 
 
 def _telling(old_slope: float, new_slope: float) -> bool:

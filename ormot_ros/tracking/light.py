@@ -14,7 +14,7 @@ _JUMP = 0.05
 _SAME_VIEW = 0.85
 _MOST_GAIN = 8.0
 _RELAX_S = 120.0
-_GREY_LEVELS = 3
+_GREY_LEVELS = 6
 
 
 class Light(NamedTuple):
@@ -41,7 +41,8 @@ class LightMeter:
         samples = cv2.resize(image, _SAMPLES, interpolation=cv2.INTER_NEAREST)
         thumbnail = cv2.resize(samples, _THUMBNAIL, interpolation=cv2.INTER_AREA)
         now = thumbnail.reshape(-1, 3).astype(np.float64)
-        is_grey = bool(np.ptp(now, axis=1).max() < _GREY_LEVELS)
+        # A codec or a night mode gives grey a cast, which is the same everywhere.
+        is_grey = bool(np.ptp(now - now.mean(axis=0), axis=1).max() < _GREY_LEVELS)
         # Errors would add up for ever if the gains were not let go.
         self._log_gains *= math.exp(-min(abs(stamp_s - self._stamp_s), 1.0) / _RELAX_S)
         if self._last is not None and is_grey == self.light.is_grey:
