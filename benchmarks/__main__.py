@@ -11,6 +11,7 @@ _NEED_DATA = (
     "following",
     "association",
     "geometry",
+    "ranging",
     "ring",
     "live",
     "robot",

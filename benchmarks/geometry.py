@@ -81,8 +81,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds jrdb/")
     folder = parser.parse_args().data / "jrdb"
     jrdb = profiles.load("cpu", files=["jrdb"]).camera
-    cafe = _labels(folder / "bytes-cafe/tracks.csv")
-    sequences = {path.stem: _labels(path) for path in sorted(folder.glob("labels-1hz/*.csv"))}
+    cafe = read_labels(folder / "bytes-cafe/tracks.csv")
+    sequences = {path.stem: read_labels(path) for path in sorted(folder.glob("labels-1hz/*.csv"))}
     still = {name: labels for name, labels in sequences.items() if _robot_is_still(labels)}
     paths = [path for path in sorted(folder.glob("boxes-15hz/*.txt")) if path.stem in still]
     detected = [_detections(path, still[path.stem]) for path in paths]
@@ -98,7 +98,8 @@ def main() -> None:
     print(tabulate(rows, ["measure", "result", "target"], "github", disable_numparse=True))
 
 
-def _labels(path: Path) -> list[Label]:
+def read_labels(path: Path) -> list[Label]:
+    """Read a table of boxes with positions or with actions."""
     labels = []
     with path.open(newline="") as file:
         for row in csv.DictReader(file):

@@ -105,6 +105,11 @@ class Pipeline:
                 self._answer(received, arrival_s)
         except OrmotError as error:
             self._meter.spoil(str(error))
+        except Exception as error:  # Whatever one frame holds, the robot needs the next.
+            if (cause := f"an unexpected {error!r:.200}") != self._meter.spoilage():
+                _log.exception("A frame could not be answered")
+            self._meter.spoil(cause)
+            self._engine.interrupt()
 
     def _answer(self, received: Received, arrival_s: float) -> None:
         header, stamp_s = received.header, seconds(received.header.stamp)

@@ -10,6 +10,7 @@ RED, BLUE = Block(200, "red"), Block(600, "blue")
 LIGHTS = {
     "halved": lambda image: image // 2,
     "warm": lambda image: (image * [0.6, 0.95, 1.08]).astype(np.uint8),
+    "night": lambda image: cv2.add(LIGHTS["grey"](image), (9, 0, 6, 0)),
     "grey": lambda image: cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR),
 }
 

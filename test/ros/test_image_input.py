@@ -194,3 +194,13 @@ def test_unusable_frames_are_skipped_counted_and_explained():
             assert int(status["spoilt_frames"]) == count + 1
         node.answer(camera, raw(BGR))
         assert {frame.image.shape for frame in node.engine.frames} == {BGR.shape}
+
+
+def test_a_frame_that_the_engine_trips_over_is_reported_and_the_next_is_answered():
+    with rig() as node, node.probe.camera() as camera:
+        node.answer(camera, raw(BGR))
+        node.engine.step_s = -1
+        camera.send(raw(BGR))
+        node.probe.diagnosis("camera", lambda status: "unexpected ValueError" in status["message"])
+        node.engine.step_s = 0
+        assert node.answer(camera, raw(BGR))
