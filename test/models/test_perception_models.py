@@ -155,7 +155,7 @@ def test_between_sweeps_only_the_tiles_in_focus_are_searched(image):
     man, ring = MAN + np.array([768, 0, 768, 0]), Ring.of(wide)
     everyone, near = found(None), found(man)
     assert 0 < len(near) <= len(everyone) / 3
-    assert ring.iou(near, everyone).max(axis=1).min() > 0.9
+    assert ring.iou(near, everyone).max(axis=1).min() > 0.8  # In an overlap, either tile may win.
     assert ring.iou(man, near).max() > 0.6
     assert not len(found(as_boxes([])))
 

@@ -47,7 +47,10 @@ def write_bag(path, seconds):
     """Write a ROS 1 bag with JRDB's topics, which holds still on a frame that shows SENTENCE."""
     (frame,) = pedestrian_frames(450, 451)
     # Cut to a strip, since the panorama is told from the single cameras by its shape.
-    return write_jrdb_bag(path, [frame[160:480]] * 5 * seconds, rate_hz=5)
+    # It flickers by one level, or the node would take the camera for frozen.
+    return write_jrdb_bag(
+        path, [frame[160:480], frame[160:480] | 1] * (5 * seconds // 2), rate_hz=5
+    )
 
 
 def is_at_her(x, y):

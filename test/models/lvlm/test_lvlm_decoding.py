@@ -2,7 +2,6 @@
 
 import copy
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -77,7 +76,7 @@ def test_the_step_survives_being_recorded_once_and_replayed(folder, family, monk
     def trace(step, device):
         step()
         graphs.append(make_fx(lambda: step())())
-        return SimpleNamespace(replay=graphs[-1])
+        return graphs[-1]
 
     monkeypatch.setattr(decoding, "capture", trace)
     check_against_generate(folder(family), family)

@@ -30,6 +30,7 @@ def two_people(monkeypatch):
     """No real detector would find anyone in noise."""
     found = np.array([ACROSS_THE_SEAM, ELSEWHERE], float), np.ones(2)
     monkeypatch.setattr(Detector, "__init__", lambda *_: None)
+    monkeypatch.setattr(Detector, "plan", lambda *_: [])
     monkeypatch.setattr(Detector, "detect", lambda *_: found)
 
 
