@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from benchmarks.samples import PANORAMA, RATE_HZ
-from ormot_ros.evaluation.annotations import EVERYONE, Annotation, Tracks, read_annotations
+from ormot_ros.evaluation.annotations import Annotation, Tracks, read_annotations
 from ormot_ros.frame import Image
 from ormot_ros.io.sources import open_source
 from ormot_ros.result import Box
@@ -44,12 +44,11 @@ _PARTS = (
 
 
 def write_ring(data: Path, path: Path) -> dict[str, Annotation]:
-    """Write 20 s of video, and give the labels of `SENTENCES` and of everyone on it."""
+    """Write 20 s of video, and give the labels of `SENTENCES` on it."""
     annotations = [
         one
-        for folder in ("annotations", "everyone")
-        for one in read_annotations(data / "referring" / folder)
-        if one.description in (*SENTENCES, EVERYONE)
+        for one in read_annotations(data / "referring/annotations")
+        if one.description in SENTENCES
     ]
     labels = {one.description: replace(one, tracks={}, ignored={}) for one in annotations}
     strips, left = [], _TURN_PX

@@ -12,7 +12,7 @@ from tabulate import tabulate
 from benchmarks.panorama import FRAMES, SENTENCES, write_ring
 from benchmarks.samples import PANORAMA, RATE_HZ
 from benchmarks.timing import ormot
-from ormot_ros.evaluation.annotations import EVERYONE, Annotation
+from ormot_ros.evaluation.annotations import Annotation
 from ormot_ros.evaluation.metrics import pool, score_annotation
 from ormot_ros.io.tracks import JSONL_NAME, read_jsonl
 
@@ -50,15 +50,12 @@ def _rows(ring: Ring, sentences: Sequence[str], release: str) -> Iterator[Sequen
 
     runs = {
         release: [ring.track(each, checkout=earlier) for each in sentences],
-        "This code, searching every pass": [
-            ring.track(each, ("--set", "detector.sweep_s=0")) for each in sentences
-        ],
         "This code": list(map(ring.track, sentences)),
     }
-    first, *later = (ring.track(each, ("--cache", ring.folder / "cache")) for each in sentences)
-    runs |= {"With --cache, the first sentence": [first], "With --cache, the others": later}
-    runs[f"Everyone, {release}"] = [ring.track(EVERYONE, checkout=earlier)]
-    runs["Everyone, this code"] = [ring.track(EVERYONE)]
+    for name, sentence in zip(("first", "second"), SENTENCES, strict=False):
+        runs[f"--cache, the {name} sentence"] = [
+            ring.track(sentence, ("--cache", ring.folder / "cache"))
+        ]
     their_s = fmean(seconds for seconds, _ in runs[release])
     for name, results in runs.items():
         seconds, hota = map(fmean, zip(*results, strict=True))
@@ -70,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds referring/")
     parser.add_argument("--release", default=_RELEASE, help="the commit to compare with")
-    parser.add_argument("--sentences", type=int, choices=range(2, 6), default=len(SENTENCES))
+    parser.add_argument("--sentences", type=int, choices=range(1, 6), default=len(SENTENCES))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         ring = Ring(arguments.data, Path(folder))

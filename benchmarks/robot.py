@@ -39,12 +39,12 @@ _LIDAR_HZ = 10
 _SECONDS = 15
 
 
-def accuracy(probe: ros.Probe, ring: Ring, scene: Playback) -> Rows:
+def accuracy(probe: ros.Probe, ring: Ring, scene: Playback, texts: Sequence[str]) -> Rows:
     """Play the ring once for each sentence, and then track it offline."""
     since_s = time.time()
-    live = fmean(pool([live_score(probe, scene, ring.labels[one])])["HOTA"] for one in SENTENCES)
+    live = fmean(pool([live_score(probe, scene, ring.labels[one])])["HOTA"] for one in texts)
     yield "The ring: latency median, 99%", percentiles(delivery(probe, since_s)[1], 50, 99), "33 ms"
-    offline = fmean(ring.track(one)[1] for one in SENTENCES)
+    offline = fmean(ring.track(one)[1] for one in texts)
     result = f"{live:.1f} / {offline:.1f} = {live / offline:.0%}"
     yield "The ring: mean HOTA, live / offline", result, "90%"
 
@@ -54,7 +54,7 @@ def newcomers(probe: ros.Probe, images: Sequence[Image]) -> Rows:
     covered = [image.copy() for image in images]
     for image in covered:
         image[:, 1900:2450] = 128
-    starts, delays_s = range(50, len(images) - 25, 41), []
+    starts, delays_s = range(50, len(images) - 25, 67), []
     shown = {index for start in starts for index in range(start, start + 25)}
     probe.describe(SENTENCES[0])
     answers = play(probe, ((covered, images)[i in shown][i] for i in range(len(images))), RATE_HZ)
@@ -140,8 +140,7 @@ def _streamed(probe: ros.Probe, name: str, camera: ros.Camera, messages: Sequenc
         since_s = time.time()
         time.sleep(_SECONDS)
         rate, delays = delivery(probe, since_s)
-        warning = probe.diagnosis("geometry")["message"]
-    yield f"{name} ({warning}): messages/s", f"{rate:.1f}", "14.8"
+    yield f"{name}: messages/s", f"{rate:.1f}", "14.8"
     yield f"{name}: latency median, 99%", percentiles(delays, 50, 99), "33 ms"
 
 
@@ -155,6 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds referring/")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
+    parser.add_argument("--sentences", type=int, default=len(SENTENCES), help="for the accuracy")
     arguments = parser.parse_args()
     keep_dds_private()
     allow_large_images()
@@ -166,7 +166,7 @@ def main() -> None:
         with ros.Probe() as probe, ros.NodeProcess(probe.namespace) as node:
             probe.wait_for_models()
             sections = (
-                accuracy(probe, ring, scene),
+                accuracy(probe, ring, scene, SENTENCES[: arguments.sentences]),
                 newcomers(probe, images),
                 following(probe, node, messages),
                 finding(probe, messages),
@@ -176,8 +176,8 @@ def main() -> None:
             chosen = (
                 one for name, one in zip(names, sections, strict=True) if name in arguments.only
             )
-            rows = [row for section in chosen for row in section]
-    print(tabulate(rows, ("measure", "result", "target"), tablefmt="github"))
+            for section in chosen:
+                print(tabulate(list(section), tablefmt="plain"), flush=True)
 
 
 if __name__ == "__main__":

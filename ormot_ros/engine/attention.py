@@ -1,15 +1,16 @@
 """Where the detector looks in a pass, and whom the encoder sees again."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 
-from ormot_ros.frame import Floats
+from ormot_ros.engine.jobs import Focus
 from ormot_ros.geometry.ring import Ring, around, as_boxes, centres, sizes
 from ormot_ros.identity.identity import Identity
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.track import Detections
 
-_EARLY_S = 0.05
+_SHARE_WHILE_BEHIND = 0.25
+_OVERDUE = 2.0
 _AWAITED_S = 1.0
 _LEEWAY = 1.3
 _FEATURES_TO_KNOW = 3
@@ -19,33 +20,53 @@ _BYSTANDERS_SLOWER = 5
 
 
 class Attention:
-    """A wide image is swept now and then. Between, only the people who matter are looked at."""
+    """Each pass over a wide image looks at the people who matter, and sweeps on round the rest.
+
+    A detector that `is_behind`, as a live one is, gets shorter passes rather than longer ones.
+    """
 
     def __init__(self, ring: Ring) -> None:
+        self.is_behind = False
         self._ring = ring
-        self._swept_s = -math.inf
+        self._asked_s, self._swept = -math.inf, 0.0
+        self._fragments = as_boxes([])
         self._is_selective = False
 
     def focus(
-        self, people: Iterable[Identity], stamp_s: float, settings: Settings
-    ) -> Floats | None:
-        """Give the surroundings of those people, or None if a sweep is due."""
-        self._is_selective &= settings.detector.sweep_s > 0
-        if stamp_s - self._swept_s >= settings.detector.sweep_s - _EARLY_S:
+        self, people: Mapping[Identity, bool], stamp_s: float, settings: Settings
+    ) -> Focus | None:
+        """Plan a pass, given whether each person matters. None is the whole image."""
+        sweep_s, elapsed_s, self._asked_s = (
+            settings.detector.sweep_s,
+            stamp_s - self._asked_s,
+            stamp_s,
+        )
+        self._is_selective &= sweep_s > 0
+        if not sweep_s or math.isinf(elapsed_s):
             return None
-        boxes = as_boxes([each.track.box for each in people if each.track.missed_s < _AWAITED_S])
-        return self._ring.normalise(around(centres(boxes), sizes(boxes) * _LEEWAY))
+        share = min(elapsed_s / sweep_s, _SHARE_WHILE_BEHIND if self.is_behind else 1.0)
+        start, self._swept = self._swept, (self._swept + share) % 1
+        # Someone who stands where two tiles meet is missed by a sweep that takes one at a time.
+        tracks = (
+            each.track
+            for each, matters in people.items()
+            if each.track.missed_s < _AWAITED_S
+            if matters
+            or (not each.track.missed_s and stamp_s - each.track.seen_s > _OVERDUE * sweep_s)
+        )
+        boxes = as_boxes([*(track.box for track in tracks), *self._fragments])
+        return Focus(
+            self._ring.normalise(around(centres(boxes), sizes(boxes) * _LEEWAY)), start, share
+        )
 
-    def note(self, found: Detections, stamp_s: float) -> None:
+    def note(self, found: Detections, *, is_late: bool) -> None:
         """Take a pass. The detector looks at all of a narrow image, whatever the focus."""
-        if found.region is None:
-            self._swept_s = stamp_s
-        else:
-            self._is_selective = True
+        self.is_behind, self._fragments = is_late, found.fragments
+        self._is_selective |= found.region is not None
 
     def forget(self) -> None:
-        """Make the next pass a sweep."""
-        self._swept_s = -math.inf
+        """Make the next pass take the whole image."""
+        self._asked_s = -math.inf
 
     def need(self, person: Identity, stamp_s: float, settings: Settings, *, matters: bool) -> float:
         """Say how much someone wants a new feature, from 0 to 1."""

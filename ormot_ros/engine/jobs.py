@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from ormot_ros.frame import Floats, Image
 from ormot_ros.settings import Settings
@@ -30,13 +30,21 @@ class Runner(Protocol):
         """Take a job. Its reply is accepted now, later, or never."""
 
 
+class Focus(NamedTuple):
+    """What a pass must look at: some boxes, and a stretch of the width, in shares of it."""
+
+    boxes: Floats
+    start: float = 0.0
+    share: float = 0.0
+
+
 @dataclass(frozen=True)
 class DetectionJob:
     """Find the people in an image. The reply is their `Detections`.
 
     `known` are the boxes of tracked people, and `needs` says how much each wants a new feature,
-    from 0 to 1. With a `focus`, only those boxes need be looked at. With a `sentence`, the job
-    wants only the people who fit it.
+    from 0 to 1. With a `focus`, the rest need not be looked at. A job that `is_hurried` takes few
+    features. With a `sentence`, it wants only the people who fit that.
     """
 
     image: Image
@@ -44,7 +52,8 @@ class DetectionJob:
     needs: Floats
     settings: Settings
     light: Light = PLAIN
-    focus: Floats | None = None
+    focus: Focus | None = None
+    is_hurried: bool = False
     sentence: str = ""
 
 

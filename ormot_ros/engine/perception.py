@@ -21,6 +21,8 @@ from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections, occlusion
 
 _TILES_TO_CHOOSE = 3
+_BROAD_SHARE = 0.8  # Of the tiles' overlap, in which anyone slimmer shows whole.
+_HURRY = 4
 _KNOWN_IOU = 0.4
 _WORTH_ENCODING = 0.05
 _CLIP_SCALE = 100.0
@@ -113,17 +115,26 @@ class Selection(Perception):
 
 
 def _in_focus(detector: Detector, job: DetectionJob, ring: Ring) -> Detections:
-    """Detect in the tiles that hold the job's focus, or in all if that would save little."""
+    """Detect in the tiles that the job's focus needs, or in all of a narrow image."""
     settings, plan = job.settings.detector, detector.plan(ring)
     least = min(settings.weak_threshold, settings.threshold)
-    chosen = plan if job.focus is None else tiles.holding(ring, plan, job.focus)
-    if len(plan) < _TILES_TO_CHOOSE or len(chosen) == len(plan):
-        return Detections(*detector.detect(job.image, ring, plan, least))
-    boxes, scores = as_boxes([]), np.zeros(0)
+    chosen = plan
+    if job.focus and len(plan) >= _TILES_TO_CHOOSE:
+        boxes, start, share = job.focus
+        swept = [
+            tile for at, tile in enumerate(plan) if ((at + 0.5) / len(plan) - start) % 1 < share
+        ]
+        chosen = tiles.holding(ring, plan, boxes, swept)
+    found = Detections(as_boxes([]), np.zeros(0))
     if chosen:
-        boxes, scores = detector.detect(job.image, ring, chosen, least)
-    found = Detections(boxes, scores, region=tiles.region(ring, chosen))
-    return found.only(found.covers(ring, boxes))
+        found = Detections(*detector.detect(job.image, ring, chosen, least))
+    if chosen == plan:
+        return found
+    found = replace(found, region=tiles.region(ring, chosen))
+    is_whole = found.covers(ring, found.boxes)
+    is_broad = sizes(found.boxes)[:, 0] > _BROAD_SHARE * (plan[0].stop - plan[1].start)
+    fragments = found.boxes[~is_whole & is_broad & (found.scores >= settings.threshold)]
+    return replace(found.only(is_whole), fragments=fragments)
 
 
 def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
@@ -138,6 +149,8 @@ def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
     seen = zip(found.boxes, found.scores, occlusion(ring, found.boxes), strict=True)
     worth = needs * [quality(ring, *each) for each in seen] + (needs == 1) * _WORTH_ENCODING
     most = max(1, round(appearance.crops_per_megapixel * ring.width * ring.height / 1e6))
+    if job.is_hurried:
+        most = max(min(most, 2), most // _HURRY)
     best = np.argsort(-worth, kind="stable")[:most]
     return np.asarray(best[worth[best] >= _WORTH_ENCODING])
 

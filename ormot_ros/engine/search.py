@@ -77,6 +77,15 @@ class Search:
         """Tell whether the models have had their say on someone."""
         return len(subject.looks) == len(self.query.looks) and all(subject.steps.values())
 
+    def hope(self, person: Identity) -> float:
+        """Say how likely someone is to fit, if they are encoded and the LVLM has yet to look."""
+        known = self._candidates.get(person)
+        return (
+            known.evidence.urgency
+            if known and known.evidence.cues and not known.evidence.looks
+            else 0
+        )
+
     def text_request(self, settings: Settings) -> Request[TextJob, TextVectors] | None:
         """Ask for the phrases' vectors, if they are still wanting."""
 

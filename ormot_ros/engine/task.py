@@ -42,7 +42,7 @@ class Task:
         self.search = search_for(query)
         self._chosen: list[int] = []
         self._unjudged_s: dict[int, float] = {}
-        self._ruled_out: set[int] = set()
+        self._likely: set[int] = set()
         self._has_settled = False
 
     @property
@@ -58,7 +58,9 @@ class Task:
     def matters(self, person: Identity, registry: Registry) -> bool:
         """Tell whether the detector should keep an eye on someone between its sweeps."""
         if self._lock.id is None:
-            return not self.search.query.empty and person.id not in self._ruled_out
+            if not self.search.query.looks:  # Places and motions can change at any moment.
+                return not self.search.query.empty
+            return person.id in self._likely or self.search.hope(person) >= _UNLIKELY
         return person.id == self._lock.id or (not self._chosen and registry.is_newcomer(person))
 
     def answer(self, world: World, people: tuple[Person, ...]) -> Answer:
@@ -109,12 +111,8 @@ class Task:
         }
         beliefs = dict.fromkeys((each.id for each in world.visible), 0.0)
         beliefs.update(zip(subjects, scores.tolist(), strict=True))
-        if self.search.query.looks:  # Where people are and how they move can change at any moment.
-            self._ruled_out = {each.id for each in world.registry.identities} & self._ruled_out
-            self._ruled_out -= beliefs.keys()
-            self._ruled_out |= {
-                k for k, v in beliefs.items() if v < _UNLIKELY
-            } - self._unjudged_s.keys()
+        self._likely &= {each.id for each in world.registry.identities} - beliefs.keys()
+        self._likely |= {key for key, belief in beliefs.items() if belief >= _UNLIKELY}
         return beliefs, dict(zip(subjects, explanations, strict=True))
 
     def _choose(self, world: World, beliefs: dict[int, float], *, locks: bool) -> None:

@@ -135,9 +135,10 @@ class World:
             self._attention.need(each, stamp_s, self.settings, matters=people[each])
             for each in map(self.registry.of, tracks)
         ]
-        focus = self._attention.focus(filter(people.get, people), stamp_s, self.settings)
-        focus = None if focus is None else focus * self.now.scale
-        return DetectionJob(self.now.image, known, needs, self.settings, self._meter.light, focus)
+        focus = self._attention.focus(people, stamp_s, self.settings)
+        focus = focus and focus._replace(boxes=focus.boxes * self.now.scale)
+        light, is_hurried = self._meter.light, self._attention.is_behind
+        return DetectionJob(self.now.image, known, needs, self.settings, light, focus, is_hurried)
 
     def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
@@ -154,7 +155,7 @@ class World:
         for match in matches:
             self._remember(match, samples[match], found.boxes[match.row], seen)
         self._detected_s = seen.stamp_s
-        self._attention.note(found, seen.stamp_s)
+        self._attention.note(found, is_late=self._held is not self.now)
 
     def locate(self) -> tuple[Person, ...]:
         """Note who is in view in this frame, and where. Call it once a frame."""

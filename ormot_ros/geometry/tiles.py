@@ -39,11 +39,14 @@ def plan(ring: Ring, *, aspect: float, overlap: float) -> list[Tile]:
     return [Tile(start, start + width) for start in starts]
 
 
-def holding(ring: Ring, tiles: Sequence[Tile], boxes: Floats) -> list[Tile]:
-    """Choose few tiles that show all the boxes whole."""
+def holding(
+    ring: Ring, tiles: Sequence[Tile], boxes: Floats, taken: Sequence[Tile] = ()
+) -> list[Tile]:
+    """Choose few tiles, beside those already `taken`, that show all the boxes whole."""
     shares = ring.covered(boxes, as_boxes([(t.start, 0, t.stop, ring.height) for t in tiles]))
     is_whole = shares > _WHOLE_SHARE
     chosen = np.asarray((shares[~is_whole.any(axis=1)] > 0).any(axis=0))
+    chosen |= np.array([tile in taken for tile in tiles])
     for options in sorted(is_whole, key=np.count_nonzero):
         chosen[options.argmax()] |= options.any() and not (options & chosen).any()
     return list(compress(tiles, chosen))

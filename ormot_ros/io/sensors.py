@@ -53,6 +53,6 @@ class Sensors:
                     else f"no sweep is stamped within {_REACH_S:g} s of the image"
                 )
                 warnings.append(f"the lidar on {sweep.topic} is not used, because {cause}")
-        mounting = replace(camera.mounting, warnings=tuple(warnings))
+        mounting = replace(camera.mounting, warnings=tuple(dict.fromkeys(warnings)))
         points = np.concatenate(clouds, axis=1).T if clouds else None
         return replace(frame, pose=camera.pose, points=points, mounting=mounting), camera

@@ -46,8 +46,8 @@ class DetectorSettings:
     )
     sweep_s: float = setting(
         0.8,
-        "How often a wide image is searched whole. The passes between look only at people who may "
-        "be meant. Raising it saves time and finds newcomers later; 0 searches it in every pass.",
+        "The time over which passes sweep a wide image. Each also looks at whoever may be meant. "
+        "Raising it saves time and finds newcomers later; 0 takes the whole image in every pass.",
         within=(0, 60),
         live=True,
     )

@@ -1,12 +1,12 @@
 """What the detector saw, and what is remembered of each person."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ormot_ros.frame import Floats
-from ormot_ros.geometry.ring import Ring
+from ormot_ros.geometry.ring import Ring, as_boxes
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,8 @@ class Detections:
     """The people in one frame, one row each.
 
     `features` are unit vectors from the `encoder` of that name, and zero where none was taken.
-    If only a part of the image was looked at, `region` has its boxes.
+    If only a part of the image was looked at, `region` has its boxes, and `fragments` those of
+    broad people whom its edges cut.
     """
 
     boxes: Floats
@@ -23,6 +24,7 @@ class Detections:
     features: Floats | None = None
     encoder: str = ""
     region: Floats | None = None
+    fragments: Floats = field(default_factory=lambda: as_boxes([]))
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -36,7 +38,8 @@ class Detections:
     def scaled(self, factor: float) -> "Detections":
         """Give the same for an image that is some times as large."""
         region = None if self.region is None else self.region * factor
-        return replace(self, boxes=self.boxes * factor, region=region)
+        boxes, fragments = self.boxes * factor, self.fragments * factor
+        return replace(self, boxes=boxes, region=region, fragments=fragments)
 
     def covers(self, ring: Ring, boxes: Floats) -> NDArray[np.bool_]:
         """Tell of each box whether someone in it would have been seen whole."""

@@ -1,4 +1,6 @@
-"""Between sweeps, the detector looks only at the people who may be meant."""
+"""Each pass looks at the people who may be meant, and sweeps a part of the rest."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,10 +9,13 @@ from support.painted import Block
 from support.stage import Stage, columns
 
 from ormot_ros import Follow
+from ormot_ros.engine.attention import Attention
 from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.engine.perception import _in_focus
 from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.settings import Settings
+from ormot_ros.tracking.track import Detections
 
 RING = Ring(1000, 200)
 PLAN = tiles.plan(RING, aspect=1.2, overlap=0.3)
@@ -34,8 +39,8 @@ class Tiled:
         self._all = found = self._see(None, job)
         if not isinstance(job, DetectionJob):
             return found
-        region = _in_focus(self, job, RING).region
-        found = type(found)(found.boxes, found.scores, found.colours, region=region)
+        seen = _in_focus(self, job, RING)
+        found = replace(found, region=seen.region, fragments=seen.fragments)
         return found.only(found.covers(RING, found.boxes))
 
 
@@ -54,7 +59,8 @@ def test_the_target_is_seen_in_every_pass_and_the_others_keep_their_ids(detector
     for _ in range(40):
         assert columns(stage.play([RED, BLUE, WHITE], 0.1)) == [80]
         assert [person.id for person in stage.result.people] == ids
-    assert sorted(detector.tiles) == [1] * 15 + [len(PLAN)] * 5
+    assert len(detector.tiles) == 20
+    assert max(detector.tiles) <= len(PLAN) / 2
 
 
 def test_a_newcomer_is_found_and_whoever_left_is_dropped_within_a_second(detector):
@@ -76,3 +82,19 @@ def test_the_chosen_tiles_show_a_box_wherever_it_is(left, width):
     chosen = tiles.holding(RING, PLAN, box + np.array([-4, 0, 4, 0]))
     assert len(chosen) <= (1 if width == 30 else 3)
     assert RING.covered(box, tiles.region(RING, chosen)).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("column", range(100, 900, 55))
+def test_someone_broad_is_found_wherever_tiles_meet(detector, column):
+    stage = Stage("someone in red")
+    stage.play([], 1.1)
+    assert columns(stage.play([Block(column, "red", 196)], 1.6)) == [round(column, -1)]
+
+
+def test_a_detector_that_falls_behind_gets_short_passes():
+    attention, shares = Attention(RING), []
+    for second, is_late in enumerate([False, True, True, False]):
+        focus = attention.focus({}, second, Settings())
+        shares.append(focus and focus.share)
+        attention.note(Detections(as_boxes([]), np.zeros(0)), is_late=is_late)
+    assert shares == [None, 1, 0.25, 0.25]

@@ -12,7 +12,7 @@ from support.cuda import devices
 from support.footage import pedestrian_frames
 
 from ormot_ros import Tracker
-from ormot_ros.engine.jobs import DetectionJob
+from ormot_ros.engine.jobs import DetectionJob, Focus
 from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.engine.perception import Perception
 from ormot_ros.errors import OrmotError
@@ -153,11 +153,11 @@ def test_between_sweeps_only_the_tiles_in_focus_are_searched(image):
         return perception(job).boxes
 
     man, ring = MAN + np.array([768, 0, 768, 0]), Ring.of(wide)
-    everyone, near = found(None), found(man)
+    everyone, near = found(None), found(Focus(man))
     assert 0 < len(near) <= len(everyone) / 3
     assert ring.iou(near, everyone).max(axis=1).min() > 0.8  # In an overlap, either tile may win.
     assert ring.iou(man, near).max() > 0.6
-    assert not len(found(as_boxes([])))
+    assert not len(found(Focus(as_boxes([]))))
 
 
 def test_a_cache_gives_the_same_tracks_without_looking_again(tmp_path, monkeypatch):
