@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -256,8 +257,12 @@ def main() -> None:
                 probe, node, crowd, folder, videos, arguments.seconds, arguments.sentences
             )
             rows += start(bench, started_s)
-            for name in arguments.only:
-                rows += SECTIONS[name](bench)
+            try:
+                for name in arguments.only:
+                    rows += SECTIONS[name](bench)
+            except TimeoutError:
+                print(node.log, file=sys.stderr)
+                raise
             rows += stop(bench)
     finally:
         print(tabulate(rows, ("measure", "result", "target"), tablefmt="github"))

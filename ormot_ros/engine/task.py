@@ -122,7 +122,8 @@ class Task:
         if not locks:
             self._chosen = choose(beliefs, before, threshold=bar, most=settings.max_referred)
         elif not self._place:
-            self._lock.choose(world.visible, beliefs, bar, frame.stamp_s)
+            by_looks = bool(self.search.query.looks or self.search.query.steps)
+            self._lock.choose(world.visible, beliefs, bar, frame.stamp_s, by_looks=by_looks)
         elif frame.index >= self._place.frame and world.has_begun():
             box = None if self._place.box is None else world.optics.convert(self._place.box)
             self._lock.point(

@@ -4,13 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.special import expit, logit
 
 from ormot_ros.follow import Follow
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.identity.identity import Identity
 
-_SURE = 0.8
-_STEADY_S = 1.0
+# A lock is for good, so it asks more than a match does: log-odds to add, and more to lock at once.
+_CAUTION, _SURENESS = 1.75, 2.0
+_STEADY_S = 0.5
 _POINTING_S = 0.6
 _POINTING_IOU = 0.4
 _POINTING_M = 1.5
@@ -29,9 +31,17 @@ class Lock:
         self._since_s: float | None = None
 
     def choose(
-        self, people: Sequence[Identity], beliefs: Mapping[int, float], bar: float, stamp_s: float
+        self,
+        people: Sequence[Identity],
+        beliefs: Mapping[int, float],
+        bar: float,
+        stamp_s: float,
+        *,
+        by_looks: bool,
     ) -> None:
         """Take whoever fits best, at once if that is sure, and else once they have led a while."""
+        least = logit(bar) + _CAUTION * by_looks
+        bar, sure = expit([least, least + _SURENESS])
         fitting = [each for each in people if each.is_confirmed and beliefs[each.id] > bar]
         # Of people who fit about equally, the nearest is the likeliest to be meant.
         best = max(
@@ -42,7 +52,7 @@ class Lock:
         leader = best.id if best else None
         if leader != self._leader or self._since_s is None or stamp_s < self._since_s:
             self._leader, self._since_s = leader, stamp_s
-        if leader and (beliefs[leader] >= _SURE or stamp_s - self._since_s >= _STEADY_S):
+        if leader and (beliefs[leader] >= sure or stamp_s - self._since_s >= _STEADY_S):
             self.id, self.belief = leader, beliefs[leader]
 
     def point(self, people: Sequence[Identity], place: Follow, ring: Ring, stamp_s: float) -> None:

@@ -104,3 +104,10 @@ def test_requests_about_one_person():
     ]:
         stage.ask(request)
         assert columns(stage.play(people, 2)) == [column] * bool(column), request
+
+
+def test_a_weak_match_is_tracked_but_never_locked_on(monkeypatch):
+    monkeypatch.setattr("support.painted._said", lambda crop, phrase: 1.0)
+    assert Stage("someone in red").play([Block(200, "red")], 3).referred
+    answer = Stage(Follow("someone in red")).play([Block(200, "red")], 3)
+    assert (answer.state, answer.referred) == ("searching", ())
