@@ -8,6 +8,7 @@ from benchmarks.random_lvlm import qwen_answer, save_lvlm
 from benchmarks.random_perception import save_clip
 from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.frame import Frame
+from ormot_ros.geometry.tiles import Tile
 from ormot_ros.models.detector import Detector
 from ormot_ros.settings import profiles
 
@@ -30,7 +31,7 @@ def two_people(monkeypatch):
     """No real detector would find anyone in noise."""
     found = np.array([ACROSS_THE_SEAM, ELSEWHERE], float), np.ones(2)
     monkeypatch.setattr(Detector, "__init__", lambda *_: None)
-    monkeypatch.setattr(Detector, "plan", lambda *_: [])
+    monkeypatch.setattr(Detector, "plan", lambda _, ring: [Tile(0, ring.width)])
     monkeypatch.setattr(Detector, "detect", lambda *_: found)
 
 
