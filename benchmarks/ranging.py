@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from pypcd4 import PointCloud
+from pypcd4.pypcd4 import PointCloud
 from tabulate import tabulate
 
 from benchmarks.geometry import read_labels

@@ -39,6 +39,13 @@ def running():
         yield probe, node
 
 
+@pytest.fixture
+def fresh():
+    """A node that remembers no earlier id of his, which would outrank the one that he has."""
+    with Probe() as probe, NodeProcess(probe.namespace, {"node.silence_s": 60.0}):
+        yield probe
+
+
 @contextmanager
 def filming(probe, images):
     with probe.camera(compressed=True) as camera, camera.playing(cycle(map(jpeg, images)), RATE_HZ):
@@ -83,10 +90,12 @@ def test_a_new_sentence_keeps_ids_and_may_match_nobody(running, images):
         assert probe.people.wait(lambda m: m.state == People.NO_MATCH, PATIENCE_S).people
 
 
-def test_stamps_that_loop_back_or_jump_ahead_give_the_person_their_id_back(running, images):
-    probe, _ = running
+def test_stamps_that_loop_back_or_jump_ahead_give_the_person_their_id_back(fresh, images):
+    probe = fresh
     probe.describe(SENTENCE)
     with filming(probe, images):
+        probe.people.wait(has_him, PATIENCE_S)
+        time.sleep(3)  # His gallery fills.
         his_id = probe.people.wait(has_him, PATIENCE_S).people[0].id
 
     def has_his_id(message):
