@@ -19,9 +19,9 @@ from ormot_ros.engine.judge import Judge
 from ormot_ros.engine.perception import Perception
 from ormot_ros.evaluation.annotations import read_annotations
 from ormot_ros.evaluation.scenes import open_scenes
-from ormot_ros.identity.lineup import COLOUR_CUES
+from ormot_ros.identity.lineup import CUES
 from ormot_ros.scoring.cues import ENCODER_CUES, VERDICT
-from ormot_ros.scoring.scorers import COLOURS_ALONE, HOPELESS, WEIGHTS, Fitted
+from ormot_ros.scoring.scorers import HOPELESS, WEIGHTS, Fitted
 from ormot_ros.settings import Settings
 from ormot_ros.settings.options import add_settings_options, settings_from
 
@@ -42,7 +42,7 @@ def main() -> None:
     unjudged, pairs = _first_pass(scenes, settings)
     with tempfile.TemporaryDirectory() as folder:
         before, draft = fit(unjudged, ENCODER_CUES), Path(folder, "weights.json")
-        write_weights(draft, perception.name, judge.name, Fitted(before, before), {})
+        write_weights(draft, perception.name, judge.name, Fitted(before, before), [])
         drafted = settings.changed({"grounding.weights": str(draft)})
         runs = [islice(each.run(drafted, judge), arguments.frames) for each in scenes]
         judged = [e for each, run in zip(scenes, runs, strict=True) for e in each.examples(run)]
@@ -53,10 +53,7 @@ def main() -> None:
             for examples in (unjudged, judged, pairs)
         )
         path = weights_without(left_out) if left_out else WEIGHTS
-        identity = _same_person(same, perception.name)
-        if settings.appearance.model != Settings().appearance.model:
-            del identity[COLOURS_ALONE]
-        write_weights(path, perception.name, judge.name, _scorer(first, second), identity)
+        write_weights(path, perception.name, judge.name, _scorer(first, second), _same_person(same))
         print(f"Wrote {path}")
 
 
@@ -91,9 +88,9 @@ def _scorer(unjudged: Sequence[Example], judged: Sequence[Example]) -> Fitted:
     return Fitted(before, fit(asked, (*ENCODER_CUES, VERDICT)))
 
 
-def _same_person(pairs: Sequence[Example], encoder: str) -> dict[str, object]:
-    both = fit(pairs, (*COLOUR_CUES, "feature"))
-    return {COLOURS_ALONE: fit(pairs, COLOUR_CUES), encoder: both}
+def _same_person(pairs: Sequence[Example]) -> list[dict[str, float]]:
+    """Fit all the cues, those that need no crowd, and colours alone."""
+    return [fit(pairs, CUES[:count]) for count in range(len(CUES), 0, -2)]
 
 
 if __name__ == "__main__":

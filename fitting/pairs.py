@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
-
 from fitting.examples import Example, Recorder
 from ormot_ros.engine.core import Engine
 from ormot_ros.evaluation.annotations import Annotation
 from ormot_ros.evaluation.metrics import SAME_PERSON_IOU
-from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.identity.gallery import Appearance, Gallery, Sample
 from ormot_ros.identity.lineup import Lineup
@@ -17,7 +14,6 @@ from ormot_ros.scoring.observation import Observation
 from ormot_ros.tracking.track import Detections, occlusion
 
 _GAP_S = 3.0
-_NEWCOMERS_FEATURES = 3
 # The labels say that all of these people are different, as being seen together would.
 _ALWAYS = (0.0, 1e6)
 _FILED, _PROBED = 4, 8
@@ -46,10 +42,9 @@ class Pairs:
         rows, columns = ring.match(found.boxes, as_boxes(list(people.values())), SAME_PERSON_IOU)
         hidden = occlusion(ring, found.boxes[rows])
         for row, column, share in zip(rows, columns, hidden, strict=True):
-            feature = found.features[row] if found.features is not None else None
+            embedding = None if found.embeddings is None else found.embeddings[row]
             observation = Observation(stamp_s, 1.0, found.colours[row])
-            taken = feature if feature is not None and feature.any() else None
-            self._samples[list(people)[column]].append(Sample(observation, taken, share))
+            self._samples[list(people)[column]].append(Sample(observation, embedding, share))
 
     def examples(self) -> Iterator[Example]:
         """Compare each short run of samples with everyone's gallery as it was a while before."""
@@ -66,20 +61,11 @@ class Pairs:
                     galleries[owner].add(filed)
                     galleries[owner].note(*_ALWAYS)
             if appearance := Appearance.of(run):
-                appearance = appearance._replace(feature=self._feature(person, start_s))
                 lineup = Lineup(galleries)
                 # Once more without their own gallery, as when a stranger comes.
                 for without in (None, person):
                     for owner, cues in lineup.cues(appearance, [_ALWAYS], without=without).items():
                         yield Example(self._labels.scene, (person, owner), cues, owner == person)
-
-    def _feature(self, person: int, start_s: float) -> Floats | None:
-        """Give the mean of as many features as a newcomer has after their first second."""
-        later = (
-            e for e in self._samples[person] if e.observation.stamp_s >= start_s and e.is_clear
-        )
-        features = [each.feature for each in later if each.feature is not None]
-        return np.mean(features[:_NEWCOMERS_FEATURES], axis=0) if features else None
 
     def _runs(self, length: int) -> Iterator[tuple[int, list[Sample]]]:
         for person, samples in self._samples.items():

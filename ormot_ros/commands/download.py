@@ -15,7 +15,7 @@ def run(arguments: argparse.Namespace) -> None:
     settings = settings_from(arguments)
 
     from ormot_ros.models.detector import Detector
-    from ormot_ros.models.loading import load_encoder, load_vectors
+    from ormot_ros.models.loading import load_embedder, load_encoder, load_vectors
     from ormot_ros.models.lvlm.loading import download_lvlm, load_small_lvlm
     from ormot_ros.scoring.bank import BANK
 
@@ -23,5 +23,6 @@ def run(arguments: argparse.Namespace) -> None:
     load_small_lvlm(settings)
     if settings.detector.model != "lvlm":
         Detector(settings.detector, settings.compute)
+    load_embedder(settings)
     load_vectors(load_encoder(settings.appearance, settings.compute), BANK)
     print("The models are ready, and need no network from now on.")

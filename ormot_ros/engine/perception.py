@@ -1,4 +1,4 @@
-"""The detection clock's work: boxes, colours and features from one image."""
+"""The detection clock's work: boxes, colours, embeddings and features from one image."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring, areas, around, as_boxes, centres, sizes
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.devices import reporting_a_full_gpu
-from ormot_ros.models.loading import load_encoder, load_vectors
+from ormot_ros.models.loading import load_embedder, load_encoder, load_vectors
 from ormot_ros.models.lvlm.loading import load_lvlm
 from ormot_ros.scoring.bank import BANK, caption
 from ormot_ros.scoring.cues import TextVectors
@@ -38,6 +38,7 @@ class Perception:
         by_lvlm = settings.detector.model == "lvlm"
         self._detector = None if by_lvlm else Detector(settings.detector, settings.compute)
         self._encoder = load_encoder(settings.appearance, settings.compute)
+        self._embedder = load_embedder(settings)
         self.name = self._encoder.name if settings.appearance.encoder == "clip" else "lvlm"
         self._prepare()
         if by_lvlm or settings.appearance.encoder == "lvlm":
@@ -72,7 +73,10 @@ class Perception:
             features = np.zeros((len(found), taken.shape[1]))
             features[wanted] = taken
         colours = signatures(job.image, ring, found.boxes, job.light)
-        return replace(found, colours=colours, features=features, encoder=self.name)
+        embeddings = None
+        if self._embedder and len(found) and not job.light.is_grey:
+            embeddings = self._embedder.embed(job.image, ring, found.boxes, job.light)
+        return replace(found, colours=colours, features=features, embeddings=embeddings)
 
     def _features(self, image: Image, ring: Ring, boxes: Floats) -> Floats:
         """Apply the paper's equations 2 to 6."""

@@ -149,11 +149,9 @@ class World:
         tracker, self._masked, found = self._tracker, found.boxes[is_masked], found.only(~is_masked)
         matches = tracker.update(found, self.settings.detector.threshold)
         samples = {match: self._sample(match, found, seen.stamp_s) for match in matches}
-        self.registry.update(
-            tracker, samples, self._identity_of, stamp_s=seen.stamp_s, encoder=found.encoder
-        )
+        self.registry.update(tracker, samples, self._identity_of, seen.stamp_s)
         for match in matches:
-            self._remember(match, samples[match], found.boxes[match.row], seen)
+            self._remember(match, samples[match].observation, found, seen)
         self._detected_s = seen.stamp_s
         self._attention.note(found, is_late=self._held is not self.now)
 
@@ -191,20 +189,26 @@ class World:
         return Identity(track, Trajectory(self.locator.camera, newcomer=self.has_begun()))
 
     def _sample(self, match: Match, found: Detections, stamp_s: float) -> Sample:
-        row, rows = match.row, (found.colours, found.features)
-        colour, feature = (None if v is None or not v[row].any() else v[row].copy() for v in rows)
+        row, rows = match.row, (found.colours, found.embeddings)
+        colour, embedding = (_taken(each, row) for each in rows)
         box = found.boxes[row]
         clarity = quality(self.ring, box, found.scores[row], match.hidden)
         seen = Observation(stamp_s, clarity, colour, box[3] - box[1])
-        return Sample(seen, feature, match.hidden, is_headless(self.ring, box))
+        return Sample(seen, embedding, match.hidden, is_headless(self.ring, box))
 
-    def _remember(self, match: Match, sample: Sample, box: Floats, seen: Frame) -> None:
-        memory, observation = self.registry.of(match.track).memory, sample.observation
+    def _remember(
+        self, match: Match, observation: Observation, found: Detections, seen: Frame
+    ) -> None:
+        memory = self.registry.of(match.track).memory
         if self._meter.light.is_grey:
             observation = replace(observation, quality=_GREY_WORTH * observation.quality)
-        memory.offer(observation, seen.image, self.ring, box)
-        if sample.feature is not None:
-            memory.add_feature(observation, sample.feature)
+        memory.offer(observation, seen.image, self.ring, found.boxes[match.row])
+        if (feature := _taken(found.features, match.row)) is not None:
+            memory.add_feature(observation, feature)
             self._crowd.pop(match.track.id, None)
             if (feature := memory.feature(None, seen.stamp_s)) is not None:
                 self._crowd = dict([*self._crowd.items(), (match.track.id, feature)][-_CROWD:])
+
+
+def _taken(vectors: Floats | None, row: int) -> Floats | None:
+    return None if vectors is None or not vectors[row].any() else vectors[row].copy()

@@ -9,7 +9,7 @@ from ormot_ros.frame import Floats
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.tracking import colour
 
-_MOST_COLOURS, _MOST_FEATURES, _MOST_SPANS = 12, 30, 32
+_MOST_COLOURS, _MOST_EMBEDDINGS, _MOST_SPANS = 12, 30, 32
 _NEAREST = 2
 _CLEAR_SHARE = 0.35
 # One person can have two boxes for a moment, as when a track ends and another begins.
@@ -20,7 +20,7 @@ class Sample(NamedTuple):
     """One detection of someone, and the share of it that other people hide."""
 
     observation: Observation
-    feature: Floats | None
+    embedding: Floats | None
     hidden: float
     is_headless: bool = False
 
@@ -34,7 +34,7 @@ class Appearance(NamedTuple):
     """The mean of some clear samples, and how many they were."""
 
     colour: Floats
-    feature: Floats | None
+    embedding: Floats | None
     samples: int
 
     @classmethod
@@ -42,28 +42,28 @@ class Appearance(NamedTuple):
         """Average the samples that are clear, if any is."""
         clear = [each for each in samples if each.is_clear]
         colours = [c for each in clear if (c := each.observation.colour) is not None]
-        features = [each.feature for each in clear if each.feature is not None]
+        embeddings = [each.embedding for each in clear if each.embedding is not None]
         if not colours:
             return None
-        feature = np.mean(features, axis=0) if features else None
+        embedding = np.mean(embeddings, axis=0) if embeddings else None
         return cls(
-            colour.normalised(np.sum(colours, axis=0, dtype=np.float32)), feature, len(clear)
+            colour.normalised(np.sum(colours, axis=0, dtype=np.float32)), embedding, len(clear)
         )
 
 
 class Gallery:
     """Holds vectors, and never a picture. Its times are on the registry's clock.
 
-    Colours change with the view, so a few unlike ones are kept. A feature is noisy, so only their
-    mean is.
+    Colours change with the view, so a few unlike ones are kept. Of the embeddings, the mean
+    serves as well.
     """
 
     def __init__(self) -> None:
         self.spans_s: list[tuple[float, float]] = []
         self.mean_colour: Floats | None = None
-        self.mean_feature: Floats | None = None
+        self.mean_embedding: Floats | None = None
         self._colours: list[Floats] = []
-        self._features = 0
+        self._embeddings = 0
 
     @property
     def is_empty(self) -> bool:
@@ -78,7 +78,7 @@ class Gallery:
     def add(self, appearance: Appearance) -> None:
         """Remember an appearance."""
         self._add_colour(appearance.colour)
-        self._add_feature(appearance.feature, 1)
+        self._add_embedding(appearance.embedding, 1)
 
     def likeness(self, signature: Floats) -> float:
         """Say how like the nearest remembered colours some others are."""
@@ -115,7 +115,7 @@ class Gallery:
         """Take in another gallery of the same person."""
         for signature in other._colours:
             self._add_colour(signature)
-        self._add_feature(other.mean_feature, other._features)
+        self._add_embedding(other.mean_embedding, other._embeddings)
         for span in other.spans_s:
             self.note(*span)
 
@@ -129,8 +129,8 @@ class Gallery:
             kept[first] = colour.normalised(kept[first] + kept.pop(second))
         self.mean_colour = colour.normalised(np.sum(kept, axis=0))
 
-    def _add_feature(self, feature: Floats | None, count: int) -> None:
-        if feature is not None:
-            self._features = min(self._features + count, _MOST_FEATURES)
-            mean = feature if self.mean_feature is None else self.mean_feature
-            self.mean_feature = mean + (feature - mean) * count / self._features
+    def _add_embedding(self, embedding: Floats | None, count: int) -> None:
+        if embedding is not None:
+            self._embeddings = min(self._embeddings + count, _MOST_EMBEDDINGS)
+            mean = embedding if self.mean_embedding is None else self.mean_embedding
+            self.mean_embedding = mean + (embedding - mean) * count / self._embeddings

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ormot_ros.frame import Floats
 from ormot_ros.identity.gallery import Appearance, Gallery
 from ormot_ros.scoring.cues import Cues
 from ormot_ros.tracking.colour import likeness
 
-COLOUR_CUES = ("colour", "colour lead")
 # One person is hardly ever less like themselves than this.
-_UNLIKE = {"colour": 0.65, "feature": 0.1}
+_UNLIKE = {"colour": 0.65, "embedding": 0.6, "distinction": 0.1}
+CUES = tuple(cue for name in _UNLIKE for cue in (name, f"{name} lead"))
 _SHORTLIST = 6
 _PEOPLE_FOR_USUAL = 4
 
@@ -21,9 +22,8 @@ class Lineup:
     def __init__(self, galleries: Mapping[int, Gallery]) -> None:
         self._galleries = {key: each for key, each in galleries.items() if not each.is_empty}
         self._colours = np.array([each.mean_colour for each in self._galleries.values()])
-        means = [each.mean_feature for each in galleries.values()]
-        features = [mean for mean in means if mean is not None]
-        self._usual = np.mean(features, axis=0) if len(features) >= _PEOPLE_FOR_USUAL else None
+        means = [e.mean_embedding for e in galleries.values() if e.mean_embedding is not None]
+        self._usual = np.mean(means, axis=0) if len(means) >= _PEOPLE_FOR_USUAL else None
 
     def cues(
         self,
@@ -62,9 +62,13 @@ class Lineup:
 
     def _likenesses(self, gallery: Gallery, appearance: Appearance) -> dict[str, float]:
         likenesses = {"colour": gallery.likeness(appearance.colour)}
-        if not (self._usual is None or appearance.feature is None or gallery.mean_feature is None):
-            # Most of any feature says "a person, in this place".
-            ours, theirs = appearance.feature - self._usual, gallery.mean_feature - self._usual
-            lengths = np.linalg.norm(ours) * np.linalg.norm(theirs)
-            likenesses["feature"] = float(ours @ theirs / (lengths + 1e-9))
+        ours, theirs = appearance.embedding, gallery.mean_embedding
+        if ours is not None and theirs is not None:
+            likenesses["embedding"] = _cosine(ours, theirs)
+            if self._usual is not None:  # Most of any embedding says "a person, in this place".
+                likenesses["distinction"] = _cosine(ours - self._usual, theirs - self._usual)
         return likenesses
+
+
+def _cosine(first: Floats, second: Floats) -> float:
+    return float(first @ second / np.sqrt((first @ first) * (second @ second) + 1e-12))

@@ -15,7 +15,7 @@ from ormot_ros.tracking.tracker import Match, RingTracker
 
 # These are log-odds. A wrong person is far worse than no person, so a return must be sure.
 _SURE, _LIKELY, _UNLIKELY = 2.2, 0.8, -2.2
-_LEAST_LEADS = {"colour lead": 0.02, "feature lead": 0.2}
+_LEAST_LEADS = {"colour lead": 0.02, "distinction lead": 0.1}
 # Evidence that is likely but not sure adds up, in log-odds times seconds.
 _ENOUGH_S = 1.5
 _SAMPLES_TO_DECIDE = 3
@@ -33,7 +33,7 @@ class Registry:
         self.settings = settings
         self.ids = itertools.count(1)
         self.held: Collection[int] = ()
-        self._scorers, self._encoder = scorers, ""
+        self._scorers = scorers
         self._tracked: dict[Track, Identity] = {}
         self._galleries: dict[int, Gallery] = {}
         self._renamed: dict[int, int] = {}
@@ -69,14 +69,12 @@ class Registry:
         tracker: RingTracker,
         samples: Mapping[Match, Sample],
         identity_of: Callable[[Track], Identity],
-        *,
         stamp_s: float,
-        encoder: str,
     ) -> None:
         """Take the matches of one detector pass, and change the ids that their looks belie."""
         last_s, step_s = self._now_s, stamp_s - self._stamp_s
         self._now_s += step_s if 0 < step_s < _LONGEST_STEP_S else 1.0
-        self._stamp_s, self._encoder = stamp_s, encoder
+        self._stamp_s = stamp_s
         for match, sample in samples.items():
             identity = self._tracked.get(match.track) or self._enrol(identity_of(match.track))
             identity.see(sample, match.missed_s, self._now_s)
@@ -103,7 +101,7 @@ class Registry:
         log_odds = doubt.trust
         if appearance:
             cues = lineup.cues(appearance, [(doubt.since_s, self._now_s)], also=identity.id)
-            log_odds += self._scorers.same_person(self._encoder, cues[identity.id])
+            log_odds += self._scorers.same_person(cues[identity.id])
         identity.is_confirmed = log_odds > _LIKELY
         if not appearance or appearance.samples < _SAMPLES_TO_DECIDE:
             return False
@@ -132,9 +130,8 @@ class Registry:
         appearance, spans_s = Appearance.of(identity.recent), identity.gallery.spans_s
         if not appearance or appearance.samples < _SAMPLES_TO_DECIDE:
             return
-        appearance = appearance._replace(feature=identity.gallery.mean_feature)
         log_odds = {
-            key: self._scorers.same_person(self._encoder, cues)
+            key: self._scorers.same_person(cues)
             for key, cues in lineup.cues(appearance, spans_s, without=identity.id).items()
             if _stands_out(cues) and self._could_be(key, spans_s)
         }

@@ -46,7 +46,6 @@ class Detector:
             [(1, *(self._fixed_size or (-1, -1)), 3)],
             # What 8-bit convolutions cost has been measured for DETR's ResNet, and no other's.
             dead_leaves if kind == "detr" else None,
-            is_steady=True,
             can_replay=kind in _REPLAYABLE,
         )
         self._network = prepare(recipe, compute)

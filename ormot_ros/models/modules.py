@@ -59,6 +59,31 @@ class Detection(torch.nn.Module):
         return log_odds, outputs.pred_boxes, log_odds[:, 0] * 0 + is_softmax
 
 
+class Embedding(torch.nn.Module):
+    """Bands across a ResNet's second and third stages. Its last knows things, and not clothes."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        model = transformers.ResNetModel.from_pretrained(folder, dtype=torch.float32)
+        self.standardise = Standardise.of(folder)
+        self.stem, self.stages = model.embedder, model.encoder.stages[:3]
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        """Give each crop's unit vector."""
+        second = self.stages[1](self.stages[0](self.stem(self.standardise(pixels))))
+        bands = self._bands(second, 8), self._bands(self.stages[2](second), 4)
+        return (functional.normalize(torch.cat(bands, dim=1)),)
+
+    def _bands(self, planes: Tensor, count: int) -> Tensor:
+        """Average each band, mostly over its middle, which is the likeliest to be the person."""
+        across = torch.linspace(-1, 1, planes.shape[3], device=planes.device)
+        rows = (planes.float() * torch.exp(-4 * across**2)).sum(dim=3)
+        bands = functional.normalize(rows.unflatten(2, (count, -1)).sum(dim=3))
+        # Signed sums of channels keep the angles between vectors, in a quarter of the space.
+        a, b, c, d = bands.chunk(4, dim=1)
+        return functional.normalize((a - b + c - d).flatten(1))
+
+
 class SiglipVision(torch.nn.Module):
     """The image tower."""
 

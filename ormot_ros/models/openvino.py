@@ -7,7 +7,6 @@ import mmap
 import sys
 import warnings
 from collections.abc import Sequence
-from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,42 +23,38 @@ import openvino  # noqa: E402
 _log = logging.getLogger(__name__)
 # Pinned threads could not move out of the frame clock's way.
 _OPTIONS = {"ENABLE_CPU_PINNING": False}
+_CPU_PROPERTIES = ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+_BLOB = "network.blob"
 
 
 def compiled(recipe: Recipe) -> Network:
     """Load a network for this CPU. OpenVINO picks bfloat16 where that is faster."""
+    core = openvino.Core()
 
     def convert(draft: Path) -> None:
         _log.info("Optimising the %s for this CPU, once", recipe.name)
-        openvino.save_model(_convert(recipe), draft / "model.xml")
+        network = core.compile_model(_convert(recipe), "CPU", _OPTIONS)
+        (draft / _BLOB).write_bytes(network.export_model().getbuffer())
 
-    folder = cached(recipe.name, recipe.weights, (openvino.get_version(), REVISION), convert)
-    if not recipe.is_steady:
-        return _compile(folder / "model.xml", None)
-    for_size = lru_cache(maxsize=1)(partial(_compile, folder / "model.xml"))
+    cpu = (core.get_property("CPU", name) for name in _CPU_PROPERTIES)
+    folder = cached(recipe.name, recipe.weights, (openvino.get_version(), REVISION, *cpu), convert)
+    with (folder / _BLOB).open("rb") as stream:
+        blob = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
+    mapped = openvino.Tensor(np.frombuffer(blob, np.uint8), shared_memory=True)
+    request = core.import_model(mapped, "CPU", _OPTIONS).create_infer_request()
 
-    def run(batch: Array) -> Sequence[Array]:
-        rows = map(for_size((1, *batch.shape[1:])), batch[:, None])
-        return [np.concatenate(output) for output in zip(*rows, strict=True)]
-
-    return run
-
-
-def _compile(file: Path, shape: Sequence[int] | None) -> Network:
-    core = openvino.Core()
-    with file.with_suffix(".bin").open("rb") as stream:
-        weights = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
-    mapped = openvino.Tensor(np.frombuffer(weights, np.uint8), shared_memory=True)
-    model = core.read_model(file.read_bytes(), mapped)
-    if shape:
-        model.reshape(shape)
-    request = core.compile_model(model, "CPU", _OPTIONS).create_infer_request()
+    def infer(*inputs: Array) -> Sequence[Array]:
+        return list(request.infer(list(map(np.ascontiguousarray, inputs))).to_tuple())
 
     def run(*inputs: Array) -> Sequence[Array]:
-        outputs = request.infer(list(map(np.ascontiguousarray, inputs))).to_tuple()
+        if recipe.shapes[0][0] == 1:
+            rows = map(infer, *(each[:, None] for each in inputs))
+            outputs: Sequence[Array] = [np.concatenate(each) for each in zip(*rows, strict=True)]
+        else:
+            outputs = infer(*inputs)
         # OpenVINO runs on a repacked copy, so the file's pages would only double the memory.
-        weights.madvise(mmap.MADV_DONTNEED)
-        return list(outputs)
+        blob.madvise(mmap.MADV_DONTNEED)
+        return outputs
 
     return run
 

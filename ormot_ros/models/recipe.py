@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-REVISION = 4
+REVISION = 5
 """Raise it when a module or the conversion changes, or what is cached of the old stays in use."""
 
 Array: TypeAlias = NDArray[Any]
@@ -20,11 +20,10 @@ Network: TypeAlias = Callable[..., Sequence[Array]]
 class Recipe:
     """How to build a network, which is skipped when its compiled form is cached.
 
-    `build` gives a torch module. `shapes` has -1 for the axes that vary.
-    If a picture's vary seldom, the network `is_steady`, and is compiled for each size. On a CPU,
-    weights take 8 bits; with `calibration`, which gives typical inputs, the convolutions run wholly
-    in 8 bits instead. A GPU records a network that it `can_replay`: one with a single input, on
-    whose values it never branches, in batches of `gpu_batch` if that is given.
+    `build` gives a torch module. `shapes` has -1 for the axes that vary; a batch fixed at 1 is run
+    row by row. On a CPU, weights take 8 bits; with `calibration`, which gives typical inputs, the
+    convolutions run wholly in 8 bits instead. A GPU records a network that it `can_replay`: one
+    with a single input, on whose values it never branches, in batches of `gpu_batch` if given.
     """
 
     name: str
@@ -33,7 +32,6 @@ class Recipe:
     example: Sequence[Array]
     shapes: Sequence[Sequence[int]]
     calibration: Callable[[], Sequence[Array]] | None = None
-    is_steady: bool = False
     can_replay: bool = False
     gpu_batch: int | None = None
 

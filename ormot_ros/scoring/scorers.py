@@ -13,7 +13,6 @@ from ormot_ros.scoring.cues import VERDICT, Cues
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 BIAS = "bias"
-COLOURS_ALONE = "colours alone"
 HOPELESS = 0.07
 """Below this prior, the LVLM's Yes would not make a match, so it is not asked."""
 
@@ -67,8 +66,7 @@ class Scorers:
                 (entry["encoder"], entry["lvlm"]): Fitted(entry["before"], entry["after"])
                 for entry in document["scorers"]
             }
-            self._same = dict(document["same_person"])
-            self._by_colour = self._same[COLOURS_ALONE]
+            self._same = [dict(entry) for entry in document["same_person"]]
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise OrmotError(f"grounding.weights: {file} is not a weights file: {error}") from error
 
@@ -76,10 +74,13 @@ class Scorers:
         """Give the scorer for the models of these names."""
         return self._fitted.get((encoder, lvlm)) or AtItsWord()
 
-    def same_person(self, encoder: str, cues: Cues) -> float:
-        """Give the log of how much likelier the cues are for one person than for two."""
-        weights = self._same.get(encoder) if "feature" in cues else None
-        return _log_odds(weights or self._by_colour, cues)
+    def same_person(self, cues: Cues) -> float:
+        """Give the log of how much likelier the cues are for one person than for two.
+
+        The first set of weights that has all of its cues decides.
+        """
+        usable = (each for each in self._same if each.keys() <= {*cues, BIAS})
+        return _log_odds(next(usable, {}), cues)
 
 
 def _log_odds(weights: Mapping[str, float], cues: Cues) -> float:

@@ -9,6 +9,12 @@ from ormot_ros.settings.declaration import setting
 class IdentitySettings:
     """How people get their ids back. It applies to the `ring` association."""
 
+    model: str = setting(
+        "microsoft/resnet-50",
+        "The ResNet-50 whose embeddings tell people apart: a hub id or a local folder. Empty "
+        "goes by colours alone.",
+        read_only=True,
+    )
     memory_s: float = setting(
         600.0,
         "How long someone who has left is remembered. A locked person is for as long as the lock.",

@@ -30,7 +30,7 @@ def signatures(image: Image, ring: Ring, boxes: Floats, light: Light = PLAIN) ->
         cv2.resize(ring.crop(image, box), (_COLUMNS, _BANDS * _ROWS), interpolation=cv2.INTER_AREA)
         for box in around(centres(boxes), sizes(boxes) * _TRUNK)
     ]
-    strip = (np.concatenate(patches) * light.gains).round().clip(0, 255).astype(np.uint8)
+    strip = light.undo(np.concatenate(patches))
     grey = cv2.cvtColor(cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     lab, grey_lab = (
         cv2.cvtColor(each, cv2.COLOR_BGR2LAB).reshape(len(boxes), _BANDS, -1, 3)

@@ -23,6 +23,10 @@ class Light(NamedTuple):
     gains: tuple[float, ...] = (1.0, 1.0, 1.0)
     is_grey: bool = False
 
+    def undo(self, pixels: Image) -> Image:
+        """Give pixels as they would be without the jumps."""
+        return np.asarray((pixels * self.gains).round().clip(0, 255), np.uint8)
+
 
 PLAIN = Light()
 

@@ -13,7 +13,7 @@ from ormot_ros.geometry.ring import Ring, as_boxes
 class Detections:
     """The people in one frame, one row each.
 
-    `features` are unit vectors from the `encoder` of that name, and zero where none was taken.
+    `features` are the encoder's unit vectors and `embeddings` the embedder's, or zero if not taken.
     If only a part of the image was looked at, `region` has its boxes, and `fragments` those of
     broad people whom its edges cut.
     """
@@ -22,7 +22,7 @@ class Detections:
     scores: Floats
     colours: Floats | None = None
     features: Floats | None = None
-    encoder: str = ""
+    embeddings: Floats | None = None
     region: Floats | None = None
     fragments: Floats = field(default_factory=lambda: as_boxes([]))
 
@@ -31,9 +31,12 @@ class Detections:
 
     def only(self, rows: NDArray[np.bool_]) -> "Detections":
         """Keep some rows."""
-        colours, features = (None if v is None else v[rows] for v in (self.colours, self.features))
+        colours, features, embeddings = (
+            None if each is None else each[rows]
+            for each in (self.colours, self.features, self.embeddings)
+        )
         boxes, scores = self.boxes[rows], self.scores[rows]
-        return replace(self, boxes=boxes, scores=scores, colours=colours, features=features)
+        return Detections(boxes, scores, colours, features, embeddings, self.region, self.fragments)
 
     def scaled(self, factor: float) -> "Detections":
         """Give the same for an image that is some times as large."""

@@ -1,0 +1,49 @@
+"""The embedding that tells people apart: the patterns of their clothes, from head to foot."""
+
+import json
+
+import numpy as np
+
+from ormot_ros.errors import OrmotError
+from ormot_ros.frame import Floats, Image
+from ormot_ros.geometry.ring import Ring
+from ormot_ros.models.calibration import dead_leaves
+from ormot_ros.models.encoder import GPU_BATCH
+from ormot_ros.models.hub import fetch
+from ormot_ros.models.network import prepare
+from ormot_ros.models.pixels import stretched
+from ormot_ros.models.recipe import Recipe, module
+from ormot_ros.settings.engine import ComputeSettings
+from ormot_ros.tracking.light import Light
+
+_SIZE = (128, 64)
+
+
+class Embedder:
+    """A ResNet's middle stages. It is quick enough to see every detection."""
+
+    def __init__(self, model: str, compute: ComputeSettings) -> None:
+        folder = fetch(model)
+        try:
+            is_resnet = json.loads((folder / "config.json").read_bytes())["model_type"] == "resnet"
+        except (OSError, ValueError, KeyError):
+            is_resnet = False
+        if not is_resnet:
+            raise OrmotError(f"identity.model: {model} is not a ResNet in transformers' format")
+        crop = np.zeros((1, *_SIZE, 3), np.uint8)
+        recipe = Recipe(
+            "embedder",
+            folder,
+            module("Embedding", folder),
+            [crop],
+            [crop.shape],
+            lambda: [np.ascontiguousarray(e[:, : _SIZE[0], : _SIZE[1]]) for e in dead_leaves(64)],
+            can_replay=True,
+            gpu_batch=GPU_BATCH,
+        )
+        self._network = prepare(recipe, compute)
+
+    def embed(self, image: Image, ring: Ring, boxes: Floats, light: Light) -> Floats:
+        """Give a unit vector for each box, as it would look without the jumps in the light."""
+        crops = light.undo(stretched((ring.crop(image, box) for box in boxes), _SIZE))
+        return self._network(crops)[0]
