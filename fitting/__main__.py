@@ -19,7 +19,7 @@ from ormot_ros.engine.judge import Judge
 from ormot_ros.engine.perception import Perception
 from ormot_ros.evaluation.annotations import read_annotations
 from ormot_ros.evaluation.scenes import open_scenes
-from ormot_ros.identity.lineup import CUES
+from ormot_ros.identity.lineup import CUE_SETS
 from ormot_ros.scoring.cues import ENCODER_CUES, VERDICT
 from ormot_ros.scoring.scorers import HOPELESS, WEIGHTS, Fitted
 from ormot_ros.settings import Settings
@@ -89,8 +89,7 @@ def _scorer(unjudged: Sequence[Example], judged: Sequence[Example]) -> Fitted:
 
 
 def _same_person(pairs: Sequence[Example]) -> list[dict[str, float]]:
-    """Fit all the cues, those that need no crowd, and colours alone."""
-    return [fit(pairs, CUES[:count]) for count in range(len(CUES), 0, -2)]
+    return [fit(pairs, cues) for cues in CUE_SETS]
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from ormot_ros.identity.lineup import Lineup
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.tracking.track import Detections, occlusion
 
-_GAP_S = 3.0
+# The longer ago, the more the place and the view have changed.
+_GAPS_S = (3.0, 10.0, 30.0)
 # The labels say that all of these people are different, as being seen together would.
 _ALWAYS = (0.0, 1e6)
 _FILED, _PROBED = 4, 8
@@ -48,6 +49,10 @@ class Pairs:
 
     def examples(self) -> Iterator[Example]:
         """Compare each short run of samples with everyone's gallery as it was a while before."""
+        for gap_s in _GAPS_S:
+            yield from self._after(gap_s)
+
+    def _after(self, gap_s: float) -> Iterator[Example]:
         probes = sorted(
             ((run[0].observation.stamp_s, person, run) for person, run in self._runs(_PROBED)),
             key=lambda probe: probe[0],
@@ -55,7 +60,7 @@ class Pairs:
         unfiled = sorted(self._runs(_FILED), key=lambda each: -each[1][-1].observation.stamp_s)
         galleries: dict[int, Gallery] = defaultdict(Gallery)
         for start_s, person, run in probes:
-            while unfiled and unfiled[-1][1][-1].observation.stamp_s < start_s - _GAP_S:
+            while unfiled and unfiled[-1][1][-1].observation.stamp_s < start_s - gap_s:
                 owner, old = unfiled.pop()
                 if filed := Appearance.of(old):
                     galleries[owner].add(filed)
@@ -65,7 +70,9 @@ class Pairs:
                 # Once more without their own gallery, as when a stranger comes.
                 for without in (None, person):
                     for owner, cues in lineup.cues(appearance, [_ALWAYS], without=without).items():
-                        yield Example(self._labels.scene, (person, owner), cues, owner == person)
+                        yield Example(
+                            self._labels.scene, (person, owner, gap_s), cues, owner == person
+                        )
 
     def _runs(self, length: int) -> Iterator[tuple[int, list[Sample]]]:
         for person, samples in self._samples.items():

@@ -2,21 +2,52 @@
 
 import math
 from collections.abc import Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
 
 from ormot_ros.engine.jobs import Focus
-from ormot_ros.geometry.ring import Ring, around, as_boxes, centres, sizes
+from ormot_ros.frame import Floats
+from ormot_ros.geometry.ring import as_boxes, sizes
 from ormot_ros.identity.identity import Identity
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.track import Detections
 
 _SHARE_WHILE_BEHIND = 0.25
+_SLOWER_WHILE_FOLLOWING = 3
 _OVERDUE = 2.0
 _AWAITED_S = 1.0
-_LEEWAY = 1.3
+_CANDIDATE_S = 0.35
+_MOST_SOUGHT = 2
 _FEATURES_TO_KNOW = 3
 _GLIMPSE_S = 0.35
 _MUCH_LARGER = 1.5
 _BYSTANDERS_SLOWER = 5
+
+
+class Interest(IntEnum):
+    """How much someone matters to a task."""
+
+    BYSTANDER = 0
+    CANDIDATE = 1
+    """They may fit a sentence about looks."""
+    WATCHED = 2
+    """Their every move may change the answer."""
+    LOCKED = 3
+
+
+class Demand(NamedTuple):
+    """What all the tasks want of a pass.
+
+    Someone is said to stand in each box that is `pointed` at. While a task `is_searching`, anyone
+    may come to matter. With none searching and none `is_lost`, nobody new can.
+    """
+
+    people: Mapping[Identity, Interest]
+    pointed: Floats
+    is_searching: bool = True
+    is_lost: bool = False
 
 
 class Attention:
@@ -25,39 +56,38 @@ class Attention:
     A detector that `is_behind`, as a live one is, gets shorter passes rather than longer ones.
     """
 
-    def __init__(self, ring: Ring) -> None:
+    def __init__(self) -> None:
         self.is_behind = False
-        self._ring = ring
         self._asked_s, self._swept = -math.inf, 0.0
         self._fragments = as_boxes([])
         self._is_selective = False
 
-    def focus(
-        self, people: Mapping[Identity, bool], stamp_s: float, settings: Settings
-    ) -> Focus | None:
-        """Plan a pass, given whether each person matters. None is the whole image."""
-        sweep_s, elapsed_s, self._asked_s = (
-            settings.detector.sweep_s,
-            stamp_s - self._asked_s,
-            stamp_s,
-        )
+    def focus(self, demand: Demand, stamp_s: float, settings: Settings) -> Focus:
+        """Plan a pass."""
+        sweep_s, elapsed_s = settings.detector.sweep_s, stamp_s - self._asked_s
+        self._asked_s = stamp_s
         self._is_selective &= sweep_s > 0
-        if not sweep_s or math.isinf(elapsed_s):
-            return None
-        share = min(elapsed_s / sweep_s, _SHARE_WHILE_BEHIND if self.is_behind else 1.0)
-        start, self._swept = self._swept, (self._swept + share) % 1
-        # Someone who stands where two tiles meet is missed by a sweep that takes one at a time.
-        tracks = (
-            each.track
-            for each, matters in people.items()
-            if each.track.missed_s < _AWAITED_S
-            if matters
-            or (not each.track.missed_s and stamp_s - each.track.seen_s > _OVERDUE * sweep_s)
-        )
-        boxes = as_boxes([*(track.box for track in tracks), *self._fragments])
-        return Focus(
-            self._ring.normalise(around(centres(boxes), sizes(boxes) * _LEEWAY)), start, share
-        )
+        if not (demand.is_searching or demand.is_lost):
+            sweep_s *= _SLOWER_WHILE_FOLLOWING
+        start, share = self._swept, 1.0
+        if sweep_s and math.isfinite(elapsed_s):
+            share = min(elapsed_s / sweep_s, _SHARE_WHILE_BEHIND if self.is_behind else 1.0)
+        self._swept = (start + share) % 1
+
+        boxes, missed = list(self._fragments), []
+        for person, interest in sorted(demand.people.items(), key=lambda each: -each[1]):
+            track = person.track
+            if track.missed_s >= _AWAITED_S:
+                continue
+            if track.missed_s and interest in (Interest.CANDIDATE, Interest.LOCKED):
+                missed.append(track.box)
+            # Someone who stands where two tiles meet is missed by a sweep that takes one at a time.
+            bystander_s = math.inf if track.missed_s else _OVERDUE * sweep_s
+            period_s = {Interest.BYSTANDER: bystander_s, Interest.CANDIDATE: _CANDIDATE_S}
+            if stamp_s - track.seen_s >= period_s.get(interest, 0):
+                boxes.append(track.box)
+        sought = np.concatenate([demand.pointed, as_boxes(missed[:_MOST_SOUGHT])])
+        return Focus(as_boxes(boxes), start, share, sought)
 
     def note(self, found: Detections, *, is_late: bool) -> None:
         """Take a pass. The detector looks at all of a narrow image, whatever the focus."""
@@ -68,13 +98,13 @@ class Attention:
         """Make the next pass take the whole image."""
         self._asked_s = -math.inf
 
-    def need(self, person: Identity, stamp_s: float, settings: Settings, *, matters: bool) -> float:
+    def need(self, person: Identity, demand: Demand, stamp_s: float, settings: Settings) -> float:
         """Say how much someone wants a new feature, from 0 to 1."""
         features, period_s = person.memory.features, settings.appearance.refresh_s or math.inf
-        if not features:
-            return 1.0
+        if not (features and demand.is_searching):
+            return float(demand.is_searching)
         last = features[-1].observation
-        if self._is_selective and not matters:
+        if self._is_selective and demand.people[person] != Interest.CANDIDATE:
             is_new = sizes(person.track.box)[1] > _MUCH_LARGER * last.height_px
             return 0.5 * (is_new or stamp_s - last.stamp_s >= _BYSTANDERS_SLOWER * period_s)
         if len(features) < _FEATURES_TO_KNOW:

@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Mapping
 from functools import partial
 
+from ormot_ros.engine.attention import Demand, Interest
 from ormot_ros.engine.jobs import Request, Runner, together
 from ormot_ros.engine.optics import Optics
 from ormot_ros.engine.search import Search
 from ormot_ros.engine.task import Task, Wanted
 from ormot_ros.engine.world import World
 from ormot_ros.frame import Frame
-from ormot_ros.identity.identity import Identity
+from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Result
 from ormot_ros.scoring.scorers import Scorers
@@ -100,12 +101,23 @@ class Engine:
             for search in searches:
                 if runner.is_free() and (crops := search.crop_request(world)):
                     runner.submit(crops)
-        if runner.is_free() and (job := world.detection_job(self._matters)):
+        is_pointing = any(task.pointed_box(world) for task in self.tasks.values())
+        if runner.is_free() and world.is_due(at_once=is_pointing):
             self._crops_next = True
+            job = world.detection_job(self._demand(world))
             runner.submit(Request(job, partial(self._update, world)))
 
-    def _matters(self, person: Identity) -> bool:
-        return any(task.matters(person, self._registry) for task in self.tasks.values())
+    def _demand(self, world: World) -> Demand:
+        tasks, registry = self.tasks.values(), self._registry
+        people = {
+            person: max(
+                (task.interest(person, registry) for task in tasks), default=Interest.BYSTANDER
+            )
+            for person in registry.identities
+        }
+        pointed = as_boxes([box for task in tasks if (box := task.pointed_box(world))])
+        is_searching = any(task.is_searching for task in tasks)
+        return Demand(people, pointed, is_searching, any(task.is_lost for task in tasks))
 
     def _update(self, world: World, found: Detections) -> None:
         if world is self.world:

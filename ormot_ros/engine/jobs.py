@@ -1,10 +1,11 @@
 """The work that the engine hands to the models, and what comes back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from ormot_ros.frame import Floats, Image
+from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.settings import Settings
 from ormot_ros.tracking.light import PLAIN, Light
 
@@ -30,12 +31,21 @@ class Runner(Protocol):
         """Take a job. Its reply is accepted now, later, or never."""
 
 
-class Focus(NamedTuple):
-    """What a pass must look at: some boxes, and a stretch of the width, in shares of it."""
+@dataclass(frozen=True)
+class Focus:
+    """What a pass must look at: some people, and a stretch of the width, in shares of it.
+
+    Those who are `sought` are enlarged if they are small, since the detector may overlook them.
+    """
 
     boxes: Floats
     start: float = 0.0
     share: float = 0.0
+    sought: Floats = field(default_factory=lambda: as_boxes([]))
+
+    def scaled(self, factor: float) -> "Focus":
+        """Give the same for an image that is some times as large."""
+        return replace(self, boxes=self.boxes * factor, sought=self.sought * factor)
 
 
 @dataclass(frozen=True)
@@ -44,7 +54,8 @@ class DetectionJob:
 
     `known` are the boxes of tracked people, and `needs` says how much each wants a new feature,
     from 0 to 1. With a `focus`, the rest need not be looked at. A job that `is_hurried` takes few
-    features. With a `sentence`, it wants only the people who fit that.
+    features, and one that `wants_features` takes newcomers' too. With a `sentence`, it wants only
+    the people who fit that.
     """
 
     image: Image
@@ -54,6 +65,7 @@ class DetectionJob:
     light: Light = PLAIN
     focus: Focus | None = None
     is_hurried: bool = False
+    wants_features: bool = True
     sentence: str = ""
 
 

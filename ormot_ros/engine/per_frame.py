@@ -98,7 +98,8 @@ class _SentenceEngine(Engine):
     def _detect(self, world: World) -> None:
         [task] = self.tasks.values()
         is_wanted = not task.search.query.empty and self._perception.is_free()
-        if is_wanted and (job := world.detection_job(lambda _: True)):
+        if is_wanted and world.is_due():
+            job = world.detection_job(self._demand(world)._replace(is_searching=True))
             job = replace(job, focus=None, sentence=self._sentence)
             self._perception.submit(Request(job, partial(self._update, world)))
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ormot_ros.engine import sweep
 from ormot_ros.engine.jobs import CropJob, DetectionJob, TextJob
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image, Rows
-from ormot_ros.geometry import tiles
-from ormot_ros.geometry.ring import Ring, areas, around, as_boxes, centres, sizes
+from ormot_ros.geometry.ring import Ring, areas, around, centres, sizes
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.devices import reporting_a_full_gpu
 from ormot_ros.models.loading import load_embedder, load_encoder, load_vectors
@@ -20,8 +20,6 @@ from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections, occlusion
 
-_TILES_TO_CHOOSE = 3
-_BROAD_SHARE = 0.8  # Of the tiles' overlap, in which anyone slimmer shows whole.
 _HURRY = 4
 _KNOWN_IOU = 0.4
 _WORTH_ENCODING = 0.05
@@ -61,7 +59,7 @@ class Perception:
     def _detect(self, job: DetectionJob) -> Detections:
         ring = Ring.of(job.image, wraps=job.settings.camera.wraps)
         if self._detector:
-            found = _in_focus(self._detector, job, ring)
+            found = sweep.detect(self._detector, job, ring)
         else:
             boxes = ring.normalise(self._lvlm.ground([job.image], job.sentence or "people")[0])
             found = Detections(boxes, np.ones(len(boxes)))
@@ -118,35 +116,12 @@ class Selection(Perception):
         return found.only(found.features @ self._contrasts[sentence] > _BASELINE_LOG_ODDS)
 
 
-def _in_focus(detector: Detector, job: DetectionJob, ring: Ring) -> Detections:
-    """Detect in the tiles that the job's focus needs, or in all of a narrow image."""
-    settings, plan = job.settings.detector, detector.plan(ring)
-    least = min(settings.weak_threshold, settings.threshold)
-    chosen = plan
-    if job.focus and len(plan) >= _TILES_TO_CHOOSE:
-        boxes, start, share = job.focus
-        swept = [
-            tile for at, tile in enumerate(plan) if ((at + 0.5) / len(plan) - start) % 1 < share
-        ]
-        chosen = tiles.holding(ring, plan, boxes, swept)
-    found = Detections(as_boxes([]), np.zeros(0))
-    if chosen:
-        found = Detections(*detector.detect(job.image, ring, chosen, least))
-    if chosen == plan:
-        return found
-    found = replace(found, region=tiles.region(ring, chosen))
-    is_whole = found.covers(ring, found.boxes)
-    is_broad = sizes(found.boxes)[:, 0] > _BROAD_SHARE * (plan[0].stop - plan[1].start)
-    fragments = found.boxes[~is_whole & is_broad & (found.scores >= settings.threshold)]
-    return replace(found.only(is_whole), fragments=fragments)
-
-
 def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
     """Choose whom to encode: newcomers first, and of the rest those in plain view."""
     appearance = job.settings.appearance
     if not appearance.refresh_s:
         return np.arange(len(found))
-    needs = (found.scores >= job.settings.detector.threshold).astype(float)
+    needs = (found.scores >= job.settings.detector.threshold) * float(job.wants_features)
     if len(job.known):
         overlap = ring.iou(found.boxes, job.known)
         needs = np.where(overlap.max(axis=1) > _KNOWN_IOU, job.needs[overlap.argmax(axis=1)], needs)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
 
+from ormot_ros.engine.attention import Interest
 from ormot_ros.engine.choice import choose
 from ormot_ros.engine.search import Search
 from ormot_ros.engine.world import World
@@ -14,7 +15,7 @@ from ormot_ros.identity.lock import Lock
 from ormot_ros.identity.registry import Registry
 from ormot_ros.language.query import Query
 from ormot_ros.language.reader import read
-from ormot_ros.result import Answer, Person, State
+from ormot_ros.result import Answer, Box, Person, State
 
 Wanted: TypeAlias = str | Follow
 
@@ -55,13 +56,30 @@ class Task:
         """Whether the models still have a say."""
         return self._lock.id is None
 
-    def matters(self, person: Identity, registry: Registry) -> bool:
-        """Tell whether the detector should keep an eye on someone between its sweeps."""
-        if self._lock.id is None:
-            if not self.search.query.looks:  # Places and motions can change at any moment.
-                return not self.search.query.empty
-            return person.id in self._likely or self.search.hope(person) >= _UNLIKELY
-        return person.id == self._lock.id or (not self._chosen and registry.is_newcomer(person))
+    @property
+    def is_lost(self) -> bool:
+        """Whether it has a person who is not seen."""
+        return self._lock.id is not None and not self._chosen
+
+    def interest(self, person: Identity, registry: Registry) -> Interest:
+        """Say how closely the detector should keep an eye on someone between its sweeps."""
+        query = self.search.query
+        if person.id == self._lock.id:
+            return Interest.LOCKED
+        if not self.is_searching:
+            may_fit = self.is_lost and registry.is_newcomer(person)
+        elif query.looks:
+            may_fit = person.id in self._likely or self.search.hope(person) >= _UNLIKELY
+        else:
+            return Interest.BYSTANDER if query.empty or self._place else Interest.WATCHED
+        return Interest.CANDIDATE if may_fit else Interest.BYSTANDER
+
+    def pointed_box(self, world: World) -> Box | None:
+        """Give the box in which someone is to be locked on just now, if there is one."""
+        place, is_open = self._place, self.is_searching and not self._lock.has_missed
+        if place and place.box and is_open and world.now.frame.index >= place.frame:
+            return world.optics.convert(place.box)
+        return None
 
     def answer(self, world: World, people: tuple[Person, ...]) -> Answer:
         """Say whom the request means among the people in view."""
@@ -125,10 +143,9 @@ class Task:
             by_looks = bool(self.search.query.looks or self.search.query.steps)
             self._lock.choose(world.visible, beliefs, bar, frame.stamp_s, by_looks=by_looks)
         elif frame.index >= self._place.frame and world.has_begun():
-            box = None if self._place.box is None else world.optics.convert(self._place.box)
-            self._lock.point(
-                world.visible, replace(self._place, box=box), world.ring, frame.stamp_s
-            )
+            place = replace(self._place, box=self.pointed_box(world) or self._place.box)
+            if person := self._lock.pointed(world.visible, place, world.ring, frame.stamp_s):
+                self._lock.id = world.confirmed(person).id
 
     def _state(self, world: World, beliefs: dict[int, float]) -> State:
         lock = self._lock

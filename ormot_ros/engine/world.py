@@ -1,14 +1,13 @@
 """Everyone round the robot: where they are, where they have been and how they looked."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from ormot_ros.engine.attention import Attention
+from ormot_ros.engine.attention import Attention, Demand
 from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.engine.locator import Locator
 from ormot_ros.engine.optics import Optics
@@ -18,6 +17,7 @@ from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.geometry.trajectory import Trajectory
 from ormot_ros.identity.gallery import Sample
 from ormot_ros.identity.identity import Identity
+from ormot_ros.identity.lock import POINTING_IOU
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Person, Setup
 from ormot_ros.scoring.cues import Others
@@ -76,9 +76,9 @@ class World:
         self._tracker = RingTracker(settings.tracking, self.ring, registry.ids)
         shares = as_boxes(optics.camera.masked_boxes()) * ((self.ring.width, self.ring.height) * 2)
         self._mask = as_boxes([optics.convert(tuple(box)) for box in shares])
-        self._masked = as_boxes([])
+        self._masked = self._pointed = as_boxes([])
         self._crowd: dict[int, Floats] = {}
-        self._throttle, self._attention = Throttle(), Attention(self.ring)
+        self._throttle, self._attention = Throttle(), Attention()
         self._held: Snapshot | None = None
         self._offered: Snapshot | None = None
 
@@ -119,26 +119,30 @@ class World:
         self._attention.forget()
         self._throttle, self.visible, self._offered = Throttle(), [], self.now
 
-    def detection_job(self, matters: Callable[[Identity], bool]) -> DetectionJob | None:
-        """Ask for this frame's people if it is time to: everyone, or whoever `matters`."""
-        stamp_s, detector = self.now.frame.stamp_s, self.settings.detector
-        if self._offered is self.now or not self._throttle.is_due(stamp_s, detector.rate_hz):
-            return None
-        self._throttle.spend(stamp_s, detector.rate_hz)
+    def is_due(self, *, at_once: bool = False) -> bool:
+        """Tell whether it is time for another detector pass. No frame has two."""
+        when = self.now.frame.stamp_s, self.settings.detector.rate_hz
+        return self._offered is not self.now and (at_once or self._throttle.is_due(*when))
+
+    def detection_job(self, demand: Demand) -> DetectionJob:
+        """Ask for this frame's people."""
+        stamp_s, attention, scale = self.now.frame.stamp_s, self._attention, self.now.scale
+        self._throttle.spend(stamp_s, self.settings.detector.rate_hz)
         self._held = self._offered = self.now
+        self._pointed = demand.pointed
         self._tracker.hold()
-        tracks = self._tracker.visible()
-        known = as_boxes([*(track.box for track in tracks), *self._masked]) * self.now.scale
-        needs = np.zeros(len(known))
-        people = {each: matters(each) for each in self.registry.identities}
-        needs[: len(tracks)] = [
-            self._attention.need(each, stamp_s, self.settings, matters=people[each])
-            for each in map(self.registry.of, tracks)
-        ]
-        focus = self._attention.focus(people, stamp_s, self.settings)
-        focus = focus and focus._replace(boxes=focus.boxes * self.now.scale)
-        light, is_hurried = self._meter.light, self._attention.is_behind
-        return DetectionJob(self.now.image, known, needs, self.settings, light, focus, is_hurried)
+        people = [self.registry.of(track) for track in self._tracker.visible()]
+        needs = [attention.need(each, demand, stamp_s, self.settings) for each in people]
+        return DetectionJob(
+            self.now.image,
+            as_boxes([*(each.track.box for each in people), *self._masked]) * scale,
+            np.pad(needs, (0, len(self._masked))),
+            self.settings,
+            self._meter.light,
+            attention.focus(demand, stamp_s, self.settings).scaled(scale),
+            is_hurried=attention.is_behind,
+            wants_features=demand.is_searching,
+        )
 
     def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
@@ -147,11 +151,19 @@ class World:
         found = found.scaled(1 / self._held.scale)
         is_masked = self.ring.covered(found.boxes, self._mask).sum(axis=1) > _MASKED_SHARE
         tracker, self._masked, found = self._tracker, found.boxes[is_masked], found.only(~is_masked)
-        matches = tracker.update(found, self.settings.detector.threshold)
+        threshold = self.settings.detector.threshold
+        # A faint detection starts a track where the user says that someone stands.
+        scores, rows = (
+            found.scores.copy(),
+            self.ring.match(found.boxes, self._pointed, POINTING_IOU)[0],
+        )
+        scores[rows] = scores[rows].clip(threshold)
+        matches = tracker.update(replace(found, scores=scores), threshold)
         samples = {match: self._sample(match, found, seen.stamp_s) for match in matches}
         self.registry.update(tracker, samples, self._identity_of, seen.stamp_s)
         for match in matches:
-            self._remember(match, samples[match].observation, found, seen)
+            if match.track in tracker.tracks:  # It ends if its person is found elsewhere.
+                self._remember(match, samples[match].observation, found, seen)
         self._detected_s = seen.stamp_s
         self._attention.note(found, is_late=self._held is not self.now)
 
@@ -159,6 +171,14 @@ class World:
         """Note who is in view in this frame, and where. Call it once a frame."""
         self.visible = [self.registry.of(track) for track in self._tracker.visible()]
         return self.locator.locate(self.now.frame, self.visible)
+
+    def confirmed(self, person: Identity) -> Identity:
+        """Take someone for who they are now. If that is in doubt, they start anew."""
+        if person.is_confirmed:
+            return person
+        new = self._identity_of(person.track)
+        self.registry.split(person, new)
+        return new
 
     def setup(self) -> Setup:
         """Say what the camera is taken to be in this frame."""

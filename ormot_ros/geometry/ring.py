@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import linear_sum_assignment
 
 from ormot_ros.frame import Floats, Image, Rows
 from ormot_ros.result import Box
+
+_WHOLE_SHARE = 0.999
 
 
 def as_boxes(boxes: ArrayLike) -> Floats:
@@ -101,6 +103,10 @@ class Ring:
     def covered(self, first: Floats, second: Floats) -> Floats:
         """Give the share of each box of `first` that lies inside each of `second`."""
         return np.asarray(self.intersections(first, second) / areas(first).clip(1e-9)[:, None])
+
+    def inside(self, first: Floats, second: Floats) -> NDArray[np.bool_]:
+        """Tell whether each box of `first` lies wholly inside each of `second`."""
+        return self.covered(first, second) > _WHOLE_SHARE
 
     def pieces(self, box: ArrayLike) -> Floats:
         """Cut a box at the seam into the one or two rectangles that show in the image."""

@@ -11,7 +11,6 @@ from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring, areas, as_boxes, centres, sizes
 
 _EDGE_SHARE = 0.012
-_WHOLE_SHARE = 0.999
 _SAME_PERSON_IOU = 0.6
 _FRAGMENT_COVER = 0.6
 
@@ -43,9 +42,9 @@ def holding(
     ring: Ring, tiles: Sequence[Tile], boxes: Floats, taken: Sequence[Tile] = ()
 ) -> list[Tile]:
     """Choose few tiles, beside those already `taken`, that show all the boxes whole."""
-    shares = ring.covered(boxes, as_boxes([(t.start, 0, t.stop, ring.height) for t in tiles]))
-    is_whole = shares > _WHOLE_SHARE
-    chosen = np.asarray((shares[~is_whole.any(axis=1)] > 0).any(axis=0))
+    outlines = as_boxes([(tile.start, 0, tile.stop, ring.height) for tile in tiles])
+    is_whole = ring.inside(boxes, outlines)
+    chosen = np.asarray(ring.covered(boxes[~is_whole.any(axis=1)], outlines).any(axis=0))
     chosen |= np.array([tile in taken for tile in tiles])
     for options in sorted(is_whole, key=np.count_nonzero):
         chosen[options.argmax()] |= options.any() and not (options & chosen).any()

@@ -11,7 +11,11 @@ from ormot_ros.tracking.colour import likeness
 
 # One person is hardly ever less like themselves than this.
 _UNLIKE = {"colour": 0.65, "embedding": 0.6, "distinction": 0.1}
-CUES = tuple(cue for name in _UNLIKE for cue in (name, f"{name} lead"))
+CUE_SETS = tuple(
+    tuple(cue for name in names for cue in (name, f"{name} lead"))
+    for names in (("colour", "distinction"), ("colour", "embedding"), ("colour",))
+)
+"""What decides in a crowd, among a few people, and without embeddings."""
 _SHORTLIST = 6
 _PEOPLE_FOR_USUAL = 4
 

@@ -14,7 +14,8 @@ from ormot_ros.identity.identity import Identity
 _CAUTION, _SURENESS = 1.75, 2.0
 _STEADY_S = 0.5
 _POINTING_S = 0.6
-_POINTING_IOU = 0.4
+# Any less, and it is often whoever stands in front of the person meant.
+POINTING_IOU = 0.5
 _POINTING_M = 1.5
 
 
@@ -55,18 +56,19 @@ class Lock:
         if leader and (beliefs[leader] >= sure or stamp_s - self._since_s >= _STEADY_S):
             self.id, self.belief = leader, beliefs[leader]
 
-    def point(self, people: Sequence[Identity], place: Follow, ring: Ring, stamp_s: float) -> None:
-        """Take whoever is at a place. Soon someone else could be there, so it gives up then."""
+    def pointed(
+        self, people: Sequence[Identity], place: Follow, ring: Ring, stamp_s: float
+    ) -> Identity | None:
+        """Give whoever is at a place. Soon someone else could be there, so it gives up then."""
         self._since_s = stamp_s if self._since_s is None else self._since_s
         self.has_missed |= not 0 <= stamp_s - self._since_s <= _POINTING_S
         if self.has_missed or not people:
-            return
+            return None
         if place.point_m is None:
             boxes = as_boxes([each.track.box for each in people])
-            fits = ring.iou(boxes, as_boxes(place.box or ()))[:, 0] - _POINTING_IOU
+            fits = ring.iou(boxes, as_boxes(place.box or ()))[:, 0] - POINTING_IOU
         else:
             places = (each.trajectory.now for each in people)
             positions = [at.range_m * np.exp(1j * at.bearing_rad) for at in places]
             fits = _POINTING_M - np.abs(np.subtract(positions, complex(*place.point_m)))
-        if fits.max() > 0 and (best := people[int(fits.argmax())]).is_confirmed:
-            self.id = best.id
+        return people[int(fits.argmax())] if fits.max() > 0 else None

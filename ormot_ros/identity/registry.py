@@ -86,13 +86,23 @@ class Registry:
             if identity.doubt and tracker.association.has_final_ids:
                 identity.settle()
             elif identity.doubt and self._has_jumped(identity, lineup):
-                self._split(identity, identity_of(identity.track))
+                self.split(identity, identity_of(identity.track))
         for match in () if tracker.association.has_final_ids else samples:
             if (tracked := self._tracked.get(match.track)) and self._is_due(tracked, last_s):
                 self._recognise(tracked, lineup)
         tracker.drop([track for track in tracker.tracks if track not in self._tracked])
         self._keep(set(tracker.tracks))
         self._forget()
+
+    def split(self, old: Identity, new: Identity) -> None:
+        """Give the track a new id and a new history. Its old person is taken to have left."""
+        assert old.doubt
+        old.gallery.forget_since(old.doubt.since_s)
+        new.track.id, new.track.feature = next(self.ids), None
+        new.recent.extend(old.recent)
+        new.gallery.note(old.doubt.since_s, self._now_s)
+        new.settle()
+        self._enrol(new)
 
     def _has_jumped(self, identity: Identity, lineup: Lineup) -> bool:
         """Weigh a doubt, and settle it if the track is still on its person."""
@@ -109,16 +119,6 @@ class Registry:
             identity.settle()
             identity.gallery.note(doubt.since_s, self._now_s)
         return log_odds < (_LIKELY if appearance.samples == identity.recent.maxlen else _UNLIKELY)
-
-    def _split(self, old: Identity, new: Identity) -> None:
-        """Give the track a new id and a new history. Its old person is taken to have left."""
-        assert old.doubt
-        old.gallery.forget_since(old.doubt.since_s)
-        new.track.id, new.track.feature = next(self.ids), None
-        new.recent.extend(old.recent)
-        new.gallery.note(old.doubt.since_s, self._now_s)
-        new.settle()
-        self._enrol(new)
 
     def _is_due(self, identity: Identity, last_s: float) -> bool:
         """Tell whether to look for a newcomer's earlier id: at once, and then now and again."""

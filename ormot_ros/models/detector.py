@@ -9,8 +9,9 @@ from scipy.special import expit
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry import tiles
-from ormot_ros.geometry.ring import Ring, around
+from ormot_ros.geometry.ring import Ring, around, sizes
 from ormot_ros.models.calibration import dead_leaves
+from ormot_ros.models.devices import uses_gpu
 from ormot_ros.models.hub import fetch
 from ormot_ros.models.network import prepare
 from ormot_ros.models.pixels import stretched
@@ -19,6 +20,8 @@ from ormot_ros.settings.engine import ComputeSettings, DetectorSettings
 
 _OVERLAP_SHARE = 0.16
 _FEWEST_ROWS = 320
+# On anything smaller, DETR's boxes grow loose.
+_WINDOW_SIZE = (384, 384)
 _REPLAYABLE = ("detr", "rf_detr")
 # DETR's softmax scores crowd towards 1, and the others' sigmoids do not. This puts the sigmoids
 # on DETR's scale, so that one threshold serves any model.
@@ -37,7 +40,7 @@ class Detector:
             self._fixed_size = _fixed_size(folder)
         except (OSError, ValueError, KeyError) as error:
             raise OrmotError(f"{settings.model} is not a detector with a class `person`") from error
-        self._tile_px = settings.tile_px
+        self._tile_px, self._is_on_gpu = settings.tile_px, uses_gpu(compute)
         recipe = Recipe(
             "detector",
             folder,
@@ -62,22 +65,45 @@ class Detector:
     ) -> tuple[Floats, Floats]:
         """Give a box and a score for each person in some of the tiles."""
         extent = np.array([plan[0].stop - plan[0].start, ring.height])
-        width, height = (extent * _zoom(ring)).round().astype(int).tolist()
-        batch = stretched(
-            (tile.cut(ring, image) for tile in plan), self._fixed_size or (height, width)
-        )
-        log_odds, shares, is_softmax = (each.astype(np.float64) for each in self._network(batch))
-        scale = _SOFTMAX_SCORES if is_softmax.all() else _SIGMOID_SCORES
-        boxes = around(shares[..., :2] * extent, shares[..., 2:] * extent)
-        found = [
-            (each[scores > threshold], scores[scores > threshold])
-            for each, scores in zip(
-                boxes, np.interp(expit(log_odds), scale, _SOFTMAX_SCORES), strict=True
-            )
-        ]
+        pictures = [tile.cut(ring, image) for tile in plan]
+        found = self._look(pictures, self.tile_size(ring), threshold)
         if not self._tile_px:
             ring = Ring(ring.width, ring.height, wraps=False)
-        return tiles.stitch(ring, plan, found)
+        return tiles.stitch(ring, plan, [(np.tile(extent, 2) * b, scores) for b, scores in found])
+
+    def inspect(
+        self, image: Image, ring: Ring, windows: Floats, threshold: float
+    ) -> list[tuple[Floats, Floats]]:
+        """Give the boxes and the scores in each window. They may repeat another's, or be cut."""
+        pictures = [ring.crop(image, window) for window in windows]
+        found = self._look(pictures, self.window_size(ring), threshold)
+        return [
+            (ring.normalise(np.tile(sizes(window), 2) * boxes + np.tile(window[:2], 2)), scores)
+            for window, (boxes, scores) in zip(windows, found, strict=True)
+        ]
+
+    def tile_size(self, ring: Ring) -> tuple[int, int]:
+        """Give the height and the width at which the network sees a tile."""
+        tile, zoom = self.plan(ring)[0], _zoom(ring)
+        return self._fixed_size or (
+            round(ring.height * zoom),
+            round((tile.stop - tile.start) * zoom),
+        )
+
+    def window_size(self, ring: Ring) -> tuple[int, int]:
+        """Give the same for a window. A GPU would have to record the network for a second size."""
+        return self.tile_size(ring) if self._fixed_size or self._is_on_gpu else _WINDOW_SIZE
+
+    def _look(
+        self, pictures: list[Image], size: tuple[int, int], threshold: float
+    ) -> list[tuple[Floats, Floats]]:
+        """Give each picture's boxes, in shares of it, and their scores."""
+        outputs = self._network(stretched(pictures, size))
+        log_odds, shares, is_softmax = (each.astype(np.float64) for each in outputs)
+        scale = _SOFTMAX_SCORES if is_softmax.all() else _SIGMOID_SCORES
+        boxes = around(shares[..., :2], shares[..., 2:])
+        scores = np.interp(expit(log_odds), scale, _SOFTMAX_SCORES)
+        return [(b[s > threshold], s[s > threshold]) for b, s in zip(boxes, scores, strict=True)]
 
 
 def _zoom(ring: Ring) -> float:

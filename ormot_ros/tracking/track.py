@@ -48,7 +48,7 @@ class Detections:
         """Tell of each box whether someone in it would have been seen whole."""
         if self.region is None:
             return np.ones(len(boxes), bool)
-        return np.asarray(ring.covered(ring.normalise(boxes), self.region).sum(axis=1) > 0.999)
+        return np.asarray(ring.inside(ring.normalise(boxes), self.region).any(axis=1))
 
 
 @dataclass(eq=False)
