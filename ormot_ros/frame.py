@@ -87,3 +87,8 @@ class Frame:
         return cls(
             index, float(stamp_s), np.ascontiguousarray(image).view(), pose, points, mounting
         )
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale a vector, or each row, to a length of 1. Zero stays zero."""
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12))

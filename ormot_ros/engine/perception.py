@@ -7,7 +7,7 @@ import numpy as np
 from ormot_ros.engine import sweep
 from ormot_ros.engine.jobs import CropJob, DetectionJob, TextJob
 from ormot_ros.errors import OrmotError
-from ormot_ros.frame import Floats, Image, Rows
+from ormot_ros.frame import Floats, Image, Rows, unit
 from ormot_ros.geometry.ring import Ring, areas, around, centres, sizes
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.devices import reporting_a_full_gpu
@@ -50,7 +50,7 @@ class Perception:
             phrases = dict(zip(job.phrases, vectors, strict=True))
             return TextVectors(self.name, phrases, self._bank)
         if isinstance(job, CropJob):
-            return _unit(self._encoder.crops(job.crops))
+            return unit(self._encoder.crops(job.crops))
         return self._detect(job)
 
     def _prepare(self) -> None:
@@ -83,7 +83,7 @@ class Perception:
             boxes = np.concatenate([boxes, around(centres(boxes), sizes(boxes) * settings.margin)])
         encode = self._encoder.crops if settings.encoder == "clip" else self._lvlm.embed
         encoded = encode([ring.crop(image, box) for box in boxes])
-        return _unit(encoded[:count] + settings.weight * encoded[-count:])
+        return unit(encoded[:count] + settings.weight * encoded[-count:])
 
 
 class Selection(Perception):
@@ -132,7 +132,3 @@ def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
         most = max(min(most, 2), most // _HURRY)
     best = np.argsort(-worth, kind="stable")[:most]
     return np.asarray(best[worth[best] >= _WORTH_ENCODING])
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ormot_ros.frame import Floats
+from ormot_ros.frame import Floats, unit
 from ormot_ros.identity.gallery import Appearance, Gallery
 from ormot_ros.scoring.cues import Cues
 from ormot_ros.tracking.colour import likeness
@@ -75,4 +75,4 @@ class Lineup:
 
 
 def _cosine(first: Floats, second: Floats) -> float:
-    return float(first @ second / np.sqrt((first @ first) * (second @ second) + 1e-12))
+    return float(unit(first) @ unit(second))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ormot_ros.frame import Floats, Image
+from ormot_ros.frame import Floats, Image, unit
 from ormot_ros.models.devices import uses_gpu
 from ormot_ros.models.pixels import stretched
 from ormot_ros.models.recipe import Array, Network
@@ -39,8 +39,7 @@ class Encoder(ABC):
 
     def texts(self, texts: Sequence[str]) -> Floats:
         """Encode texts as unit vectors. What is past the model's length is left out."""
-        features = np.array([self._read(text) for text in texts], np.float64)
-        return np.asarray(features / np.linalg.norm(features, axis=1, keepdims=True))
+        return unit(np.array([self._read(text) for text in texts], np.float64))
 
     @abstractmethod
     def _read(self, text: str) -> Array: ...

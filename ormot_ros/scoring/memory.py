@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from ormot_ros.frame import Floats, Image
+from ormot_ros.frame import Floats, Image, unit
 from ormot_ros.geometry.ring import Ring, around, centres, sizes
 from ormot_ros.scoring.observation import Measurement, Observation, pool
 
@@ -47,7 +47,7 @@ class Memory:
     def feature(self, colour: Floats | None, stamp_s: float) -> Floats | None:
         """Give the running feature of whoever has `colour` now, as a unit vector."""
         mean = pool(self.features, colour, stamp_s)
-        return None if mean is None else mean / np.linalg.norm(mean)
+        return None if mean is None else unit(mean)
 
     def offer(self, observation: Observation, image: Image, ring: Ring, box: Floats) -> None:
         """Keep this sight of the person if it adds something."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ormot_ros.frame import Floats, Image
+from ormot_ros.frame import Floats, Image, unit
 from ormot_ros.geometry.ring import Ring, around, centres, sizes
 from ormot_ros.tracking.light import PLAIN, Light
 
@@ -60,8 +60,7 @@ def mixed(old: Floats | None, new: Floats, share: float) -> Floats:
 
 def normalised(total: Floats) -> Floats:
     """Make a signature of a sum of them."""
-    parts = total[:_COLOURED], total[_COLOURED:]
-    return np.concatenate([part / (np.linalg.norm(part) or 1) for part in parts])
+    return np.concatenate([unit(total[:_COLOURED]), unit(total[_COLOURED:])])
 
 
 def _roots(counts: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ormot_ros.frame import Floats
+from ormot_ros.frame import Floats, unit
 from ormot_ros.geometry.ring import Ring, as_boxes
 
 
@@ -74,8 +74,7 @@ class Track:
 
 def blend(old: Floats | None, new: Floats, share: float) -> Floats:
     """Move a unit vector part of the way to another."""
-    mixed = new if old is None else (1 - share) * old + share * new
-    return np.asarray(mixed / np.linalg.norm(mixed))
+    return unit(new if old is None else (1 - share) * old + share * new)
 
 
 def occlusion(ring: Ring, boxes: Floats) -> Floats:
