@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from enum import IntEnum
+from enum import Flag, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ _SHARE_WHILE_BEHIND = 0.25
 _SLOWER_WHILE_FOLLOWING = 3
 _OVERDUE = 2.0
 _AWAITED_S = 1.0
-_CANDIDATE_S = 0.35
+_LIKELY_S = 0.35
 _MOST_SOUGHT = 2
 _FEATURES_TO_KNOW = 3
 _GLIMPSE_S = 0.35
@@ -26,15 +26,18 @@ _MUCH_LARGER = 1.5
 _BYSTANDERS_SLOWER = 5
 
 
-class Interest(IntEnum):
-    """How much someone matters to a task."""
+class Interest(Flag):
+    """Why someone matters to a task."""
 
-    BYSTANDER = 0
-    CANDIDATE = 1
-    """They may fit a sentence about looks."""
-    WATCHED = 2
-    """Their every move may change the answer."""
-    LOCKED = 3
+    NONE = 0
+    WATCHED = auto()
+    """Their every move may change the answer, so each pass looks at them."""
+    LIKELY = auto()
+    """They may be meant, so passes often look at them, and closely if they are missed."""
+    UNDECIDED = auto()
+    """Another feature may change whether they fit."""
+    POSSIBLE = auto()
+    """A much better view may."""
 
 
 class Demand(NamedTuple):
@@ -75,16 +78,19 @@ class Attention:
         self._swept = (start + share) % 1
 
         boxes, missed = list(self._fragments), []
-        for person, interest in sorted(demand.people.items(), key=lambda each: -each[1]):
+        for person, interest in demand.people.items():
             track = person.track
             if track.missed_s >= _AWAITED_S:
                 continue
-            if track.missed_s and interest in (Interest.CANDIDATE, Interest.LOCKED):
-                missed.append(track.box)
-            # Someone who stands where two tiles meet is missed by a sweep that takes one at a time.
-            bystander_s = math.inf if track.missed_s else _OVERDUE * sweep_s
-            period_s = {Interest.BYSTANDER: bystander_s, Interest.CANDIDATE: _CANDIDATE_S}
-            if stamp_s - track.seen_s >= period_s.get(interest, 0):
+            if track.missed_s and Interest.LIKELY in interest:
+                missed.insert(0 if Interest.WATCHED in interest else len(missed), track.box)
+            if Interest.WATCHED in interest:
+                period_s = 0.0
+            elif Interest.LIKELY in interest:
+                period_s = _LIKELY_S
+            else:  # Whoever stands where two tiles meet is missed by a sweep of one at a time.
+                period_s = math.inf if track.missed_s else _OVERDUE * sweep_s
+            if stamp_s - track.seen_s >= period_s:
                 boxes.append(track.box)
         sought = np.concatenate([demand.pointed, as_boxes(missed[:_MOST_SOUGHT])])
         return Focus(as_boxes(boxes), start, share, sought)
@@ -103,9 +109,10 @@ class Attention:
         features, period_s = person.memory.features, settings.appearance.refresh_s or math.inf
         if not (features and demand.is_searching):
             return float(demand.is_searching)
-        last = features[-1].observation
-        if self._is_selective and demand.people[person] != Interest.CANDIDATE:
-            is_new = sizes(person.track.box)[1] > _MUCH_LARGER * last.height_px
+        last, interest = features[-1].observation, demand.people[person]
+        if self._is_selective and Interest.UNDECIDED not in interest:
+            is_larger = sizes(person.track.box)[1] > _MUCH_LARGER * last.height_px
+            is_new = is_larger and Interest.POSSIBLE in interest
             return 0.5 * (is_new or stamp_s - last.stamp_s >= _BYSTANDERS_SLOWER * period_s)
         if len(features) < _FEATURES_TO_KNOW:
             return 0.5 * (stamp_s - last.stamp_s >= _GLIMPSE_S)

@@ -1,7 +1,8 @@
 """A frame's way through the engine. No model runs here: the engine only hands out jobs."""
 
 from collections.abc import Hashable, Mapping
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 
 from ormot_ros.engine.attention import Demand, Interest
 from ormot_ros.engine.jobs import Request, Runner, together
@@ -110,9 +111,7 @@ class Engine:
     def _demand(self, world: World) -> Demand:
         tasks, registry = self.tasks.values(), self._registry
         people = {
-            person: max(
-                (task.interest(person, registry) for task in tasks), default=Interest.BYSTANDER
-            )
+            person: reduce(or_, (task.interest(person, registry) for task in tasks), Interest.NONE)
             for person in registry.identities
         }
         pointed = as_boxes([box for task in tasks if (box := task.pointed_box(world))])

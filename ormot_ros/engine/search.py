@@ -128,7 +128,10 @@ class Search:
         return bool(self._phrases) and not self._vectors and settings.appearance.encoder == "clip"
 
     def _context(self, world: World) -> Context:
-        return Context(self._scorer, self._vectors, world.others, world.settings.grounding.trust_s)
+        settings = world.settings.grounding
+        return Context(
+            self._scorer, self._vectors, world.others, settings.trust_s, settings.threshold
+        )
 
     def _heard(self, verdicts: Verdicts) -> Floats:
         """Take the scorer for whichever LVLM has answered."""

@@ -16,11 +16,12 @@ from ormot_ros.identity.registry import Registry
 from ormot_ros.language.query import Query
 from ormot_ros.language.reader import read
 from ormot_ros.result import Answer, Box, Person, State
+from ormot_ros.scoring.evidence import SURE
 
 Wanted: TypeAlias = str | Follow
 
 _PATIENCE_S = 2.0
-_UNLIKELY = 0.2
+_UNLIKELY, _REMOTE = 0.2, 0.003
 
 
 class Task:
@@ -43,7 +44,7 @@ class Task:
         self.search = search_for(query)
         self._chosen: list[int] = []
         self._unjudged_s: dict[int, float] = {}
-        self._likely: set[int] = set()
+        self._beliefs: dict[int, float] = {}
         self._has_settled = False
 
     @property
@@ -62,17 +63,22 @@ class Task:
         return self._lock.id is not None and not self._chosen
 
     def interest(self, person: Identity, registry: Registry) -> Interest:
-        """Say how closely the detector should keep an eye on someone between its sweeps."""
+        """Say why the detector and the encoder should keep an eye on someone."""
         query = self.search.query
         if person.id == self._lock.id:
-            return Interest.LOCKED
+            return Interest.WATCHED | Interest.LIKELY
         if not self.is_searching:
-            may_fit = self.is_lost and registry.is_newcomer(person)
-        elif query.looks:
-            may_fit = person.id in self._likely or self.search.hope(person) >= _UNLIKELY
-        else:
-            return Interest.BYSTANDER if query.empty or self._place else Interest.WATCHED
-        return Interest.CANDIDATE if may_fit else Interest.BYSTANDER
+            return (
+                Interest.LIKELY if self.is_lost and registry.is_newcomer(person) else Interest.NONE
+            )
+        if not query.looks:
+            return Interest.POSSIBLE if query.empty or self._place else Interest.WATCHED
+        belief = max(self._beliefs.get(person.id, 0), self.search.hope(person))
+        if belief >= SURE:
+            return Interest.LIKELY | Interest.POSSIBLE
+        if belief >= _UNLIKELY:
+            return Interest.LIKELY | Interest.UNDECIDED
+        return Interest.POSSIBLE if belief >= _REMOTE else Interest.NONE
 
     def pointed_box(self, world: World) -> Box | None:
         """Give the box in which someone is to be locked on just now, if there is one."""
@@ -129,8 +135,8 @@ class Task:
         }
         beliefs = dict.fromkeys((each.id for each in world.visible), 0.0)
         beliefs.update(zip(subjects, scores.tolist(), strict=True))
-        self._likely &= {each.id for each in world.registry.identities} - beliefs.keys()
-        self._likely |= {key for key, belief in beliefs.items() if belief >= _UNLIKELY}
+        tracked = {each.id for each in world.registry.identities}
+        self._beliefs = {k: v for k, v in self._beliefs.items() if k in tracked} | beliefs
         return beliefs, dict(zip(subjects, explanations, strict=True))
 
     def _choose(self, world: World, beliefs: dict[int, float], *, locks: bool) -> None:

@@ -131,7 +131,7 @@ class World:
         self._held = self._offered = self.now
         self._pointed = demand.pointed
         self._tracker.hold()
-        people = [self.registry.of(track) for track in self._tracker.visible()]
+        people = list(demand.people)
         needs = [attention.need(each, demand, stamp_s, self.settings) for each in people]
         return DetectionJob(
             self.now.image,

@@ -1,9 +1,12 @@
 """Pictures with the statistics of photographs, for choosing 8-bit ranges without any data."""
 
+import itertools
+
 import cv2
 import numpy as np
 
 from ormot_ros.frame import Image
+from ormot_ros.models.pixels import stretched
 
 _SIDE_PX = 384
 
@@ -27,3 +30,10 @@ def dead_leaves(count: int = 16) -> list[Image]:
         soft = cv2.GaussianBlur(canvas, (0, 0), random.uniform(0.4, 1.0))
         pictures.append(np.ascontiguousarray(soft[None, ..., ::-1], np.uint8))
     return pictures
+
+
+def crops(size: tuple[int, int], count: int = 16) -> list[Image]:
+    """Cut out pieces with the shapes of near and far people, and stretch them to one size."""
+    heights = itertools.cycle((60, 100, 160, 300))
+    pieces = zip(dead_leaves(count), heights, strict=False)
+    return [stretched(picture[:, :rows, : rows * 2 // 5], size) for picture, rows in pieces]

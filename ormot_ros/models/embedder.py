@@ -7,7 +7,7 @@ import numpy as np
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
 from ormot_ros.geometry.ring import Ring
-from ormot_ros.models.calibration import dead_leaves
+from ormot_ros.models import calibration
 from ormot_ros.models.encoder import GPU_BATCH
 from ormot_ros.models.hub import fetch
 from ormot_ros.models.network import prepare
@@ -37,7 +37,7 @@ class Embedder:
             module("Embedding", folder),
             [crop],
             [crop.shape],
-            lambda: [np.ascontiguousarray(e[:, : _SIZE[0], : _SIZE[1]]) for e in dead_leaves(64)],
+            lambda: calibration.crops(_SIZE, 64),
             can_replay=True,
             gpu_batch=GPU_BATCH,
         )

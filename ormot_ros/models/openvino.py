@@ -24,6 +24,7 @@ _log = logging.getLogger(__name__)
 # Pinned threads could not move out of the frame clock's way.
 _OPTIONS = {"ENABLE_CPU_PINNING": False}
 _CPU_PROPERTIES = ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+_SMOOTHING = 0.6
 _BLOB = "network.blob"
 
 
@@ -80,12 +81,27 @@ def _quantise(model: Any, recipe: Recipe) -> Any:
     nncf.set_log_level(logging.ERROR)
     if not recipe.calibration:
         return nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_ASYM)
-    samples = recipe.calibration()
+    samples, options = recipe.calibration(), nncf.AdvancedQuantizationParameters()
+    options.disable_bias_correction = True
+    scope, kind = nncf.IgnoredScope(types=["MatMul"], validate=False), None
+    if recipe.is_transformer:
+        # The layers alone. Attention and the ends of the tower would lose more than they gain.
+        ends = [".*head.*", ".*connector.*"]
+        types = ["ScaledDotProductAttention", "Convolution"]
+        scope, kind = (
+            nncf.IgnoredScope(patterns=ends, types=types, validate=False),
+            nncf.ModelType.TRANSFORMER,
+        )
+        options.smooth_quant_alphas.matmul, options.overflow_fix = (
+            _SMOOTHING,
+            nncf.OverflowFix.ENABLE,
+        )
     return nncf.quantize(
         model,
         nncf.Dataset(samples),
         subset_size=len(samples),
         preset=nncf.QuantizationPreset.MIXED,
-        ignored_scope=nncf.IgnoredScope(types=["MatMul"], validate=False),
-        advanced_parameters=nncf.AdvancedQuantizationParameters(disable_bias_correction=True),
+        model_type=kind,
+        ignored_scope=scope,
+        advanced_parameters=options,
     )

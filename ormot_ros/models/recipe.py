@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-REVISION = 5
+REVISION = 6
 """Raise it when a module or the conversion changes, or what is cached of the old stays in use."""
 
 Array: TypeAlias = NDArray[Any]
@@ -22,8 +22,9 @@ class Recipe:
 
     `build` gives a torch module. `shapes` has -1 for the axes that vary; a batch fixed at 1 is run
     row by row. On a CPU, weights take 8 bits; with `calibration`, which gives typical inputs, the
-    convolutions run wholly in 8 bits instead. A GPU records a network that it `can_replay`: one
-    with a single input, on whose values it never branches, in batches of `gpu_batch` if given.
+    convolutions run wholly in 8 bits instead, or the layers if it `is_transformer`. A GPU records a
+    network that it `can_replay`: one with a single input, on whose values it never branches, in
+    batches of `gpu_batch` if that is given.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Recipe:
     example: Sequence[Array]
     shapes: Sequence[Sequence[int]]
     calibration: Callable[[], Sequence[Array]] | None = None
+    is_transformer: bool = False
     can_replay: bool = False
     gpu_batch: int | None = None
 

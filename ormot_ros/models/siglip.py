@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
+from ormot_ros.models import calibration
 from ormot_ros.models.encoder import GPU_BATCH, Encoder
 from ormot_ros.models.network import prepare
 from ormot_ros.models.recipe import Array, Recipe, module
@@ -48,6 +49,8 @@ class Siglip(Encoder):
             module("SiglipVision", folder),
             [crop],
             [crop.shape],
+            lambda: calibration.crops(self._size),
+            is_transformer=True,
             can_replay=True,
             gpu_batch=GPU_BATCH,
         )

@@ -17,6 +17,9 @@ from ormot_ros.scoring.scorers import HOPELESS, Scorer
 _MOST_VERDICTS = 8
 _UNSURE_LOG_ODDS = 1.5
 _MUCH_BETTER = 2.0
+_CLEAR_YES = 3.5
+SURE = 0.9
+"""From this belief, no better view is wanted."""
 _REVIEW_S = 0.5
 
 
@@ -28,6 +31,7 @@ class Context:
     vectors: TextVectors | None
     others: Callable[[Memory], Others]
     trust_s: float
+    threshold: float
 
     def cues(self, feature: Floats | None, memory: Memory, phrase: str) -> Cues | None:
         """Give the encoder's cues, if it has seen both the person and the phrase."""
@@ -75,19 +79,24 @@ class Evidence:
         for column, look in enumerate(self._query.looks):
             cues = context.cues(feature, memory, look)
             prior, belief = scorer.prior(cues), None
+            # The LVLM is slow, so it is not asked unless its Yes would make a match.
+            at_best = scorer.belief(cues, _CLEAR_YES) or 0.0
+            can_match = at_best >= min(context.threshold, 0.5)
             if prior < HOPELESS:
                 belief = prior
             elif verdict is not None:
                 belief = scorer.belief(cues, verdict[column])
+            elif cues and not can_match:
+                belief = min(prior, at_best)
             if belief is not None:
                 self.looks[look] = belief
             if cues:
                 self.cues[look] = cues if verdict is None else {**cues, VERDICT: verdict[column]}
-            hope = max(hope, prior)
+            hope = max(hope, prior * can_match)
         recent = [each for each in trusted if _is_recent(each.observation, stamp_s, context)]
-        self.wanted = (
-            self._next_view(recent, stamp_s, colour, context) if hope >= HOPELESS else None
-        )
+        is_sure = recent and min(self.looks.values(), default=0) >= SURE
+        is_open = hope >= HOPELESS and not is_sure
+        self.wanted = self._next_view(recent, stamp_s, colour, context) if is_open else None
         self.urgency = hope / (1 + 2 * len(recent))
 
     def _next_view(

@@ -30,7 +30,7 @@ def person(fit):
 def context(scorer):
     phrases = dict.fromkeys(LOOK.looks + STEPS.steps, np.array([1.0, 0, 0]))
     vectors = TextVectors(ENCODER, phrases, np.array([[0.8, 0.6, 0]]) * [1, 0.3, 1])
-    return Context(scorer, vectors, lambda _: ALONE, 30.0)
+    return Context(scorer, vectors, lambda _: ALONE, 30.0, 0.5)
 
 
 @pytest.mark.parametrize("encoder", [ENCODER, "clip-512-32-224"])

@@ -16,6 +16,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ormot_ros.frame import Floats, Image
+from ormot_ros.models import calibration
 from ormot_ros.models.lvlm.wording import yes_or_no
 from ormot_ros.models.network import prepare
 from ormot_ros.models.recipe import Array, Recipe, module
@@ -59,7 +60,15 @@ class SmolVlm:
 
         crop = np.zeros((1, self._side_px, self._side_px, 3), np.uint8)
         build = module("SmolVlmVision", folder, self._side_px)
-        vision = Recipe(f"LVLM image encoder {self._side_px}", folder, build, [crop], [crop.shape])
+        vision = Recipe(
+            f"LVLM image encoder {self._side_px}",
+            folder,
+            build,
+            [crop],
+            [crop.shape],
+            lambda: calibration.crops((self._side_px,) * 2, 8),
+            is_transformer=True,
+        )
         inputs, mask = np.zeros((1, 8, width), np.float32), np.zeros((1, 1, 8, 8), np.float32)
         example: list[Array]
         example, shapes = (
