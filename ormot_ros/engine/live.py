@@ -1,6 +1,7 @@
 """The engine on a running camera: frames never wait for a model."""
 
 import itertools
+import logging
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from ormot_ros.settings import Settings
 
 __all__ = ["ActiveQuery", "LiveEngine", "ModelStatus", "Status"]
 
+_log = logging.getLogger(__name__)
 _OWN = "description"
 
 
@@ -47,6 +49,7 @@ class LiveEngine:
         method = method_of(settings)
         self.found: dict[int, Answer] = {}
         """The last frame's answer to each `find`."""
+        self._fault: type[Exception] | None = None
         self._keys = itertools.count()
         names = {method.language: "LVLM", method.perception: "detector"}
         workers = {model: Worker(name, model, settings) for model, name in names.items()}
@@ -84,9 +87,15 @@ class LiveEngine:
 
     def poll(self) -> None:
         """Take in what the models have finished, and send them more."""
-        for worker in self._workers:
-            worker.poll()
-        self._engine.dispatch()
+        try:
+            for worker in self._workers:
+                worker.poll()
+            self._engine.dispatch()
+        except Exception as error:  # Whatever one reply holds, the robot needs the next.
+            if type(error) is not self._fault:
+                _log.exception("A model's reply could not be used")
+            self._fault = type(error)
+            self._engine.interrupt()
         for worker in self._workers:
             worker.send()
 

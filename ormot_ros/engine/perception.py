@@ -21,7 +21,7 @@ from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections, occlusion
 
 _HURRY = 4
-_KNOWN_IOU = 0.4
+_KNOWN_IOU = 0.15
 _WORTH_ENCODING = 0.05
 _CLIP_SCALE = 100.0
 _BASELINE_LOG_ODDS = np.log(0.9 / 0.1)
@@ -122,9 +122,8 @@ def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
     if not appearance.refresh_s:
         return np.arange(len(found))
     needs = (found.scores >= job.settings.detector.threshold) * float(job.wants_features)
-    if len(job.known):
-        overlap = ring.iou(found.boxes, job.known)
-        needs = np.where(overlap.max(axis=1) > _KNOWN_IOU, job.needs[overlap.argmax(axis=1)], needs)
+    rows, columns = ring.match(found.boxes, job.known, _KNOWN_IOU)
+    needs[rows] = job.needs[columns]
     seen = zip(found.boxes, found.scores, occlusion(ring, found.boxes), strict=True)
     worth = needs * [quality(ring, *each) for each in seen] + (needs == 1) * _WORTH_ENCODING
     most = max(1, round(appearance.crops_per_megapixel * ring.width * ring.height / 1e6))
