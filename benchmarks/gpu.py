@@ -23,7 +23,7 @@ import torch
 from tabulate import tabulate
 
 from benchmarks.random_lvlm import qwen_answer, save_lvlm
-from benchmarks.random_perception import save_clip, save_detector, save_siglip
+from benchmarks.random_perception import save_clip, save_detector, save_resnet, save_siglip
 from benchmarks.timing import seconds
 from ormot_ros.engine.jobs import GroundJob
 from ormot_ros.engine.judge import Judge
@@ -71,6 +71,7 @@ def _profiles(folder: Path, tiny: bool) -> tuple[Settings, Settings]:
     tuned = {
         "detector.model": save_detector(folder / "detector", tiny=tiny),
         "appearance.model": save_siglip(folder / "siglip", tiny=tiny),
+        "identity.model": save_resnet(folder / "resnet", tiny=tiny),
         "detector.rate_hz": 1000.0,
         # On a CPU, optimising would compile the detector and encoder, which a GPU never does.
         "compute.optimise": not tiny,

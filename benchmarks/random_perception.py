@@ -1,4 +1,4 @@
-"""RF-DETR Small, CLIP and SigLIP 2 with random weights, saved where the engine can load them."""
+"""RF-DETR Small, CLIP, SigLIP 2 and ResNet-50 with random weights, saved for the engine."""
 
 import json
 import string
@@ -76,6 +76,16 @@ def save_siglip(folder: Path, *, tiny: bool) -> str:
         pad_id=3,
         minloglevel=2,
     )
+    return str(folder)
+
+
+def save_resnet(folder: Path, *, tiny: bool) -> str:
+    """Save a ResNet-50."""
+    small: dict[str, Any] = {"hidden_sizes": [16] * 4, "depths": [1] * 4}
+    torch.manual_seed(0)
+    tf.logging.disable_progress_bar()
+    tf.ResNetModel(tf.ResNetConfig(**(small if tiny else {}))).save_pretrained(folder)
+    tf.ConvNextImageProcessor().save_pretrained(folder)
     return str(folder)
 
 

@@ -4,7 +4,6 @@ import argparse
 import importlib
 import io
 import logging
-import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -15,8 +14,6 @@ from ormot_ros.errors import OrmotError, memory_advice
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and turn an expected failure into one line and an exit status."""
-    # NumPy's products here are small, and its spare threads would spin on the models' cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if argv is None else argv)
     split = words.index("--ros-args") if "--ros-args" in words else len(words)
     arguments = _parser().parse_args(words[:split])

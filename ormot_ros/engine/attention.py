@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from enum import Flag, auto
 from typing import NamedTuple
 
-import numpy as np
-
 from ormot_ros.engine.jobs import Focus
 from ormot_ros.frame import Floats
 from ormot_ros.geometry.ring import as_boxes, sizes
@@ -19,7 +17,6 @@ _SLOWER_WHILE_FOLLOWING = 3
 _OVERDUE = 2.0
 _AWAITED_S = 1.0
 _LIKELY_S = 0.35
-_MOST_SOUGHT = 2
 _FEATURES_TO_KNOW = 3
 _GLIMPSE_S = 0.35
 _MUCH_LARGER = 1.5
@@ -33,7 +30,7 @@ class Interest(Flag):
     WATCHED = auto()
     """Their every move may change the answer, so each pass looks at them."""
     LIKELY = auto()
-    """They may be meant, so passes often look at them, and closely if they are missed."""
+    """They may be meant, so passes often look at them, and closely if they are hard to see."""
     UNDECIDED = auto()
     """Another feature may change whether they fit."""
     POSSIBLE = auto()
@@ -77,13 +74,15 @@ class Attention:
             share = min(elapsed_s / sweep_s, _SHARE_WHILE_BEHIND if self.is_behind else 1.0)
         self._swept = (start + share) % 1
 
-        boxes, missed = list(self._fragments), []
+        boxes = list(self._fragments)
+        faint: list[Identity] = []
         for person, interest in demand.people.items():
             track = person.track
             if track.missed_s >= _AWAITED_S:
                 continue
-            if track.missed_s and Interest.LIKELY in interest:
-                missed.insert(0 if Interest.WATCHED in interest else len(missed), track.box)
+            is_shaky = track.missed_s or person.doubt or Interest.WATCHED in interest
+            if sweep_s and is_shaky and Interest.LIKELY in interest:
+                faint.append(person)
             if Interest.WATCHED in interest:
                 period_s = 0.0
             elif Interest.LIKELY in interest:
@@ -92,7 +91,8 @@ class Attention:
                 period_s = math.inf if track.missed_s else _OVERDUE * sweep_s
             if stamp_s - track.seen_s >= period_s:
                 boxes.append(track.box)
-        sought = np.concatenate([demand.pointed, as_boxes(missed[:_MOST_SOUGHT])])
+        faint.sort(key=lambda each: (not each.track.missed_s, not each.doubt))
+        sought = as_boxes([*demand.pointed, *(each.track.box for each in faint)])
         return Focus(as_boxes(boxes), start, share, sought)
 
     def note(self, found: Detections, *, is_late: bool) -> None:

@@ -115,7 +115,10 @@ class Engine:
             for person in registry.identities
         }
         pointed = as_boxes([box for task in tasks if (box := task.pointed_box(world))])
-        is_searching = any(task.is_searching for task in tasks)
+        # Without sweeps, everyone is treated alike, so no task changes another's tracks.
+        is_searching = (
+            any(task.is_searching for task in tasks) or not self._settings.detector.sweep_s
+        )
         return Demand(people, pointed, is_searching, any(task.is_lost for task in tasks))
 
     def _update(self, world: World, found: Detections) -> None:

@@ -35,7 +35,7 @@ class Runner(Protocol):
 class Focus:
     """What a pass must look at: some people, and a stretch of the width, in shares of it.
 
-    Those who are `sought` are enlarged if they are small, since the detector may overlook them.
+    The first few who are `sought` and small are enlarged, since the detector may overlook them.
     """
 
     boxes: Floats

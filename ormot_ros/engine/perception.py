@@ -73,7 +73,8 @@ class Perception:
         colours = signatures(job.image, ring, found.boxes, job.light)
         embeddings = None
         if self._embedder and len(found) and not job.light.is_grey:
-            embeddings = self._embedder.embed(job.image, ring, found.boxes, job.light)
+            crops = [job.light.undo(ring.crop(job.image, box)) for box in found.boxes]
+            embeddings = self._embedder.embed(crops)
         return replace(found, colours=colours, features=features, embeddings=embeddings)
 
     def _features(self, image: Image, ring: Ring, boxes: Floats) -> Floats:

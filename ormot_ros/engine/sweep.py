@@ -15,8 +15,9 @@ from ormot_ros.tracking.track import Detections
 _TILES_TO_CHOOSE = 3
 _BROAD_SHARE = 0.8  # Of the tiles' overlap, in which anyone slimmer shows whole.
 _LEEWAY = 1.3
-_WORTH_ENLARGING = 1.2
+_WORTH_ENLARGING, _MOST_ENLARGED = 1.2, 2
 _EXPECTED_IOU = 0.2
+_NEIGHBOURS_SHARE = 0.18
 
 
 def detect(detector: Detector, job: DetectionJob, ring: Ring) -> Detections:
@@ -44,7 +45,7 @@ def _choose(detector: Detector, focus: Focus, ring: Ring) -> tuple[list[tiles.Ti
     plan, (rows, columns) = detector.plan(ring), detector.window_size(ring)
     enlarged = windows.plan(ring, focus.sought, columns / rows)
     zoom = rows / sizes(enlarged)[:, 1] / (detector.tile_size(ring)[0] / ring.height)
-    enlarged = enlarged[zoom > _WORTH_ENLARGING]
+    enlarged = enlarged[zoom > _WORTH_ENLARGING][:_MOST_ENLARGED]
     if len(plan) < _TILES_TO_CHOOSE:
         return plan, enlarged
     swept = [
@@ -77,11 +78,12 @@ def _joined(
     seen: list[tuple[Floats, Floats]],
     expected: Floats,
 ) -> Detections:
-    """Add whom the windows were for. Anyone new in them may be too small for the sweep."""
+    """Add whom the windows show, but for distant newcomers: the sweep would lose them again."""
     regions, boxes, scores = windows.region(ring, views), found.boxes, found.scores
     for region, (more, their_scores) in zip(regions, seen, strict=True):
-        is_wanted = ring.inside(more, region[None])[:, 0]
-        is_wanted &= (ring.iou(more, expected) > _EXPECTED_IOU).any(axis=1)
+        is_wanted = (ring.iou(more, expected) > _EXPECTED_IOU).any(axis=1)
+        is_wanted |= sizes(more)[:, 1] > _NEIGHBOURS_SHARE * sizes(region)[1]
+        is_wanted &= ring.inside(more, region[None])[:, 0]
         boxes = np.concatenate([boxes, more[is_wanted]])
         scores = np.concatenate([scores, their_scores[is_wanted]])
     kept = tiles.suppress(ring, boxes, scores)

@@ -82,10 +82,14 @@ class Task:
 
     def pointed_box(self, world: World) -> Box | None:
         """Give the box in which someone is to be locked on just now, if there is one."""
-        place, is_open = self._place, self.is_searching and not self._lock.has_missed
-        if place and place.box and is_open and world.now.frame.index >= place.frame:
-            return world.optics.convert(place.box)
-        return None
+        place, lock = self._place, self._lock
+        if (
+            not (place and self.is_searching)
+            or lock.has_missed
+            or world.now.frame.index < place.frame
+        ):
+            return None
+        return world.optics.convert(place.box) if place.box else lock.doubted
 
     def answer(self, world: World, people: tuple[Person, ...]) -> Answer:
         """Say whom the request means among the people in view."""
@@ -149,9 +153,9 @@ class Task:
             by_looks = bool(self.search.query.looks or self.search.query.steps)
             self._lock.choose(world.visible, beliefs, bar, frame.stamp_s, by_looks=by_looks)
         elif frame.index >= self._place.frame and world.has_begun():
-            place = replace(self._place, box=self.pointed_box(world) or self._place.box)
-            if person := self._lock.pointed(world.visible, place, world.ring, frame.stamp_s):
-                self._lock.id = world.confirmed(person).id
+            box = self._place.box and world.optics.convert(self._place.box)
+            place = replace(self._place, box=box)
+            self._lock.point(world.visible, place, world.ring, frame.stamp_s)
 
     def _state(self, world: World, beliefs: dict[int, float]) -> State:
         lock = self._lock

@@ -152,18 +152,19 @@ class World:
         is_masked = self.ring.covered(found.boxes, self._mask).sum(axis=1) > _MASKED_SHARE
         tracker, self._masked, found = self._tracker, found.boxes[is_masked], found.only(~is_masked)
         threshold = self.settings.detector.threshold
-        # A faint detection starts a track where the user says that someone stands.
-        scores, rows = (
-            found.scores.copy(),
-            self.ring.match(found.boxes, self._pointed, POINTING_IOU)[0],
-        )
-        scores[rows] = scores[rows].clip(threshold)
+        # Where the user says that someone stands, a faint detection or a doubted track starts anew.
+        pointed, _ = self.ring.match(found.boxes, self._pointed, POINTING_IOU)
+        scores = found.scores.copy()
+        scores[pointed] = scores[pointed].clip(threshold)
         matches = tracker.update(replace(found, scores=scores), threshold)
         samples = {match: self._sample(match, found, seen.stamp_s) for match in matches}
         self.registry.update(tracker, samples, self._identity_of, seen.stamp_s)
-        for match in matches:
-            if match.track in tracker.tracks:  # It ends if its person is found elsewhere.
-                self._remember(match, samples[match].observation, found, seen)
+        # A track ends if its person has been recognised elsewhere.
+        for match in (each for each in matches if each.track in tracker.tracks):
+            person = self.registry.of(match.track)
+            if match.row in pointed and not person.is_confirmed:
+                self.registry.split(person, self._identity_of(match.track))
+            self._remember(match, samples[match].observation, found, seen)
         self._detected_s = seen.stamp_s
         self._attention.note(found, is_late=self._held is not self.now)
 
@@ -171,14 +172,6 @@ class World:
         """Note who is in view in this frame, and where. Call it once a frame."""
         self.visible = [self.registry.of(track) for track in self._tracker.visible()]
         return self.locator.locate(self.now.frame, self.visible)
-
-    def confirmed(self, person: Identity) -> Identity:
-        """Take someone for who they are now. If that is in doubt, they start anew."""
-        if person.is_confirmed:
-            return person
-        new = self._identity_of(person.track)
-        self.registry.split(person, new)
-        return new
 
     def setup(self) -> Setup:
         """Say what the camera is taken to be in this frame."""

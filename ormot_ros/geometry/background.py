@@ -69,7 +69,7 @@ class Background:
         self, before: Image, after: Image, shift_px: int, boxes: Floats
     ) -> tuple[np.ndarray, np.ndarray]:
         """Give the corners that are found again round a sideways shift, and where."""
-        start, back = self._corners, np.roll(after, -shift_px, axis=1)
+        start, back = self._corners, np.roll(after, -shift_px, axis=1) if shift_px else after
         end, found, mismatch = cv2.calcOpticalFlowPyrLK(
             before, back, start, start.copy(), winSize=(9, 9), maxLevel=3
         )

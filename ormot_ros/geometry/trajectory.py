@@ -60,7 +60,7 @@ class Trajectory:
         self._camera = camera
         self._speedometer = Speedometer(knows_horizon=camera.height_m is not None)
         self._events = Events(camera.ring, newcomer=newcomer)
-        self._lidar_s, self._lidar_gain, self._has_lidar = -math.inf, 1.0, False
+        self._lidar_s, self._lidar_gain = -math.inf, 1.0
 
     def append(
         self, stamp_s: float, box: Box, pose: Pose, by_lidar: ranging.Range | None = None
@@ -108,7 +108,7 @@ class Trajectory:
         sigma_rad = math.hypot(_BEARING_SIGMA_RAD, _OFF_CENTRE_BREADTHS * seen.breadth)
         if not now.has_bearing:
             return Location(math.nan, math.nan)
-        if camera_height_m is None and not self._has_lidar:
+        if camera_height_m is None and not self._has_lidar(now.stamp_s):
             return Location(bearing_rad, sigma_rad)
         return Location(
             bearing_rad,
@@ -126,11 +126,12 @@ class Trajectory:
         if by_lidar:
             fused = ranging.with_lidar(by_camera, by_lidar)
             self._lidar_s, self._lidar_gain = stamp_s, fused.metres / by_camera.metres
-        self._has_lidar = stamp_s - self._lidar_s <= _LIDAR_HOLDS_S
-        if by_lidar:
             return fused
-        gain = self._lidar_gain if self._has_lidar else 1.0
+        gain = self._lidar_gain if self._has_lidar(stamp_s) else 1.0
         return by_camera._replace(metres=gain * by_camera.metres)
+
+    def _has_lidar(self, stamp_s: float) -> bool:
+        return stamp_s - self._lidar_s <= _LIDAR_HOLDS_S
 
     def _head_m(self, camera_height_m: float, range_m: float) -> float:
         height_m = min(max(camera_height_m + self._seen.head_slope * range_m, 0.5), 2.2)

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from ormot_ros.follow import Follow
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.identity.identity import Identity
+from ormot_ros.result import Box
 
 # A lock is for good, so it asks more than a match does: log-odds to add, and more to lock at once.
 _CAUTION, _SURENESS = 1.75, 2.0
@@ -28,6 +29,8 @@ class Lock:
         self.passed_over = passed_over
         self.has_missed = False
         """Whether a place was pointed at in which nobody stood."""
+        self.doubted: Box | None = None
+        """The box of someone at that place whose id is in doubt."""
         self._leader: int | None = None
         self._since_s: float | None = None
 
@@ -56,14 +59,13 @@ class Lock:
         if leader and (beliefs[leader] >= sure or stamp_s - self._since_s >= _STEADY_S):
             self.id, self.belief = leader, beliefs[leader]
 
-    def pointed(
-        self, people: Sequence[Identity], place: Follow, ring: Ring, stamp_s: float
-    ) -> Identity | None:
-        """Give whoever is at a place. Soon someone else could be there, so it gives up then."""
+    def point(self, people: Sequence[Identity], place: Follow, ring: Ring, stamp_s: float) -> None:
+        """Take whoever is at a place. Soon someone else could be there, so it gives up then."""
         self._since_s = stamp_s if self._since_s is None else self._since_s
         self.has_missed |= not 0 <= stamp_s - self._since_s <= _POINTING_S
+        people = [each for each in people if not each.track.missed_s]
         if self.has_missed or not people:
-            return None
+            return
         if place.point_m is None:
             boxes = as_boxes([each.track.box for each in people])
             fits = ring.iou(boxes, as_boxes(place.box or ()))[:, 0] - POINTING_IOU
@@ -71,4 +73,7 @@ class Lock:
             places = (each.trajectory.now for each in people)
             positions = [at.range_m * np.exp(1j * at.bearing_rad) for at in places]
             fits = _POINTING_M - np.abs(np.subtract(positions, complex(*place.point_m)))
-        return people[int(fits.argmax())] if fits.max() > 0 else None
+        best = people[int(fits.argmax())] if fits.max() > 0 else None
+        self.doubted = tuple(best.track.box.tolist()) if best else None
+        if best and best.is_confirmed:
+            self.id = best.id

@@ -41,15 +41,19 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Transform:
-    """One frame's pose in its parent. The orientation is a quaternion: x, y, z, w."""
-
+class _Placed:
     time_s: float
     stamp_s: float
     frame_id: str
     child_frame_id: str
     position_m: Vector
     orientation: Quaternion
+
+
+@dataclass(frozen=True)
+class Transform(_Placed):
+    """One frame's pose in its parent. The orientation is a quaternion: x, y, z, w."""
+
     is_static: bool = False
 
     @classmethod
@@ -88,15 +92,9 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class OdometryRecord:
+class OdometryRecord(_Placed):
     """One odometry message."""
 
-    time_s: float
-    stamp_s: float
-    frame_id: str
-    child_frame_id: str
-    position_m: Vector
-    orientation: Quaternion
     linear_m_s: Vector
     angular_rad_s: Vector
 

@@ -1,12 +1,12 @@
 """The embedding that tells people apart: the patterns of their clothes, from head to foot."""
 
 import json
+from collections.abc import Sequence
 
 import numpy as np
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
-from ormot_ros.geometry.ring import Ring
 from ormot_ros.models import calibration
 from ormot_ros.models.encoder import GPU_BATCH
 from ormot_ros.models.hub import fetch
@@ -14,7 +14,6 @@ from ormot_ros.models.network import prepare
 from ormot_ros.models.pixels import stretched
 from ormot_ros.models.recipe import Recipe, module
 from ormot_ros.settings.engine import ComputeSettings
-from ormot_ros.tracking.light import Light
 
 _SIZE = (128, 64)
 
@@ -43,7 +42,7 @@ class Embedder:
         )
         self._network = prepare(recipe, compute)
 
-    def embed(self, image: Image, ring: Ring, boxes: Floats, light: Light) -> Floats:
-        """Give a unit vector for each box, as it would look without the jumps in the light."""
-        crops = light.undo(stretched((ring.crop(image, box) for box in boxes), _SIZE))
-        return self._network(crops)[0]
+    def embed(self, crops: Sequence[Image]) -> Floats:
+        """Give a unit vector for each crop."""
+        batches = (crops[at : at + GPU_BATCH] for at in range(0, len(crops), GPU_BATCH))
+        return np.concatenate([self._network(stretched(batch, _SIZE))[0] for batch in batches])

@@ -1,6 +1,7 @@
 """SigLIP 2, which tells people apart by a phrase far better than CLIP does."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from ormot_ros.models.tables import Tables
 from ormot_ros.settings.engine import ComputeSettings
 
 _TOKENS = 64
+# What layers of 8 bits cost in accuracy is known for this model, and no other.
+_MEASURED = "siglip2-768-16-224"
 _VOCABULARY = "text_model.embeddings.token_embedding.weight"
 _PATCHES = "vision_model.embeddings.patch_embedding.weight"
 
@@ -49,7 +52,7 @@ class Siglip(Encoder):
             module("SiglipVision", folder),
             [crop],
             [crop.shape],
-            lambda: calibration.crops(self._size),
+            partial(calibration.crops, self._size) if self.name == _MEASURED else None,
             is_transformer=True,
             can_replay=True,
             gpu_batch=GPU_BATCH,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import ml_dtypes  # noqa: F401  It teaches NumPy bfloat16.
 import numpy as np
 from safetensors import safe_open
 
@@ -23,4 +22,6 @@ class Tables:
     def rows(self, table: str, tokens: Sequence[int]) -> Array:
         """Give some rows of a table."""
         rows = self._file.get_slice(table)
+        if rows.get_dtype() == "BF16":
+            import ml_dtypes  # noqa: F401  It teaches NumPy bfloat16, in half a second.
         return np.concatenate([rows[token : token + 1] for token in tokens]).astype(np.float32)

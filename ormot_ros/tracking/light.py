@@ -25,7 +25,7 @@ class Light(NamedTuple):
 
     def undo(self, pixels: Image) -> Image:
         """Give pixels as they would be without the jumps."""
-        return np.asarray((pixels * self.gains).round().clip(0, 255), np.uint8)
+        return np.asarray(cv2.multiply(pixels, np.array([*self.gains, 0])), np.uint8)
 
 
 PLAIN = Light()

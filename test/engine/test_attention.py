@@ -9,12 +9,13 @@ from support.painted import Block
 from support.stage import Stage, columns
 
 from ormot_ros import Follow
-from ormot_ros.engine.attention import Attention
+from ormot_ros.engine import sweep
+from ormot_ros.engine.attention import Attention, Demand
 from ormot_ros.engine.jobs import DetectionJob
-from ormot_ros.engine.perception import _in_focus
-from ormot_ros.geometry import tiles
-from ormot_ros.geometry.ring import Ring, as_boxes
+from ormot_ros.geometry import tiles, windows
+from ormot_ros.geometry.ring import Ring, as_boxes, sizes
 from ormot_ros.settings import Settings
+from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections
 
 RING = Ring(1000, 200)
@@ -23,25 +24,41 @@ RED, BLUE, WHITE = Block(80, "red"), Block(440, "blue"), Block(800, "white")
 
 
 class Tiled:
-    """The painted detector, behind the real choice of tiles."""
+    """The painted detector, behind the real choice of tiles and windows.
+
+    It overlooks whoever is under `least_px` tall, unless a window enlarges them.
+    """
 
     def __init__(self):
-        self.tiles, self._see = [], painted.Perception.__call__
+        self.tiles, self.windows, self.least_px = [], 0, 0
+        self.jobs, self._see = [], painted.Perception.__call__
 
     def plan(self, ring):
         return PLAN
 
+    def tile_size(self, ring):
+        return 400, 2 * (PLAN[0].stop - PLAN[0].start)
+
+    def window_size(self, ring):
+        return 320, 320
+
     def detect(self, image, ring, plan, threshold):
-        self.tiles.append(len(plan))
-        return self._all.boxes, self._all.scores
+        self.tiles[-1] = len(plan)
+        found = self._all.only(sizes(self._all.boxes)[:, 1] >= self.least_px)
+        return found.boxes, found.scores
+
+    def inspect(self, image, ring, windows, threshold):
+        self.windows += len(windows)
+        return [(self._all.boxes, self._all.scores)] * len(windows)
 
     def __call__(self, job):
         self._all = found = self._see(None, job)
         if not isinstance(job, DetectionJob):
             return found
-        seen = _in_focus(self, job, RING)
-        found = replace(found, region=seen.region, fragments=seen.fragments)
-        return found.only(found.covers(RING, found.boxes))
+        self.tiles.append(0)
+        self.jobs.append(job)
+        seen = sweep.detect(self, job, RING)
+        return replace(seen, colours=signatures(job.image, RING, seen.boxes))
 
 
 @pytest.fixture
@@ -71,8 +88,10 @@ def test_a_newcomer_is_found_and_whoever_left_is_dropped_within_a_second(detecto
 
 
 def test_a_sentence_about_motion_has_everyone_watched(detector):
-    Stage("people who are walking").play([RED, BLUE, WHITE], 2)
-    assert min(detector.tiles) >= 3
+    stage = Stage("people who are walking")
+    stage.play([RED, BLUE, WHITE], 2)
+    assert all(len(job.focus.boxes) == 3 for job in detector.jobs[1:])
+    assert [each.track.hits for each in stage.engine.world.visible] == [len(detector.jobs)] * 3
 
 
 @pytest.mark.parametrize("left", np.arange(0, 1000, 37))
@@ -92,9 +111,42 @@ def test_someone_broad_is_found_wherever_tiles_meet(detector, column):
 
 
 def test_a_detector_that_falls_behind_gets_short_passes():
-    attention, shares = Attention(RING), []
+    attention, shares = Attention(), []
     for second, is_late in enumerate([False, True, True, False]):
-        focus = attention.focus({}, second, Settings())
-        shares.append(focus and focus.share)
+        focus = attention.focus(Demand({}, as_boxes([])), second, Settings())
+        shares.append(focus.share)
         attention.note(Detections(as_boxes([]), np.zeros(0)), is_late=is_late)
-    assert shares == [None, 1, 0.25, 0.25]
+    assert shares == [1, 1, 0.25, 0.25]
+
+
+def test_a_locked_person_takes_a_window_and_the_rest_is_swept_slowly_until_they_are_lost(detector):
+    stage = Stage(Follow("someone in red"))
+    stage.play([RED, BLUE], 3)
+    detector.tiles, detector.windows = [], 0
+    stage.play([RED, BLUE], 4.8)
+    assert sum(detector.tiles) == 2 * len(PLAN)
+    assert detector.windows >= len(detector.tiles) - 4
+    assert not detector.jobs[-1].wants_features
+
+    stage.play([BLUE], 2)
+    detector.tiles = []
+    stage.play([BLUE], 4.8)
+    assert sum(detector.tiles) == 6 * len(PLAN)
+
+
+def test_someone_too_small_for_the_tiles_is_found_where_they_are_pointed_at(detector, monkeypatch):
+    monkeypatch.setattr(Tiled, "tile_size", lambda *_: (200, PLAN[0].stop - PLAN[0].start))
+    small, detector.least_px = Block(440, "blue", 54), 60
+    stage = Stage(Follow(box=small.box, frame=13))
+    stage.play([RED, small], 1.3)
+    assert len(stage.result.people) == 1
+    assert [columns(stage.play([RED, small], 0.1)) for _ in range(30)] == [[440]] * 30
+
+
+@pytest.mark.parametrize("wraps", [True, False])
+@pytest.mark.parametrize("box", [(0, 0, 15, 40), (985, 160, 1000, 200), (400, 0, 470, 200)])
+def test_a_window_shows_its_person_whole_at_any_border(box, wraps):
+    ring = Ring(1000, 200, wraps)
+    [window] = views = windows.plan(ring, as_boxes(box), 1.0)
+    assert ring.inside(as_boxes(box), windows.region(ring, views)).all()
+    assert ring.crop(np.zeros((200, 1000)), window).shape == pytest.approx(sizes(window)[::-1])

@@ -111,3 +111,17 @@ def test_a_weak_match_is_tracked_but_never_locked_on(monkeypatch):
     assert Stage("someone in red").play([Block(200, "red")], 3).referred
     answer = Stage(Follow("someone in red")).play([Block(200, "red")], 3)
     assert (answer.state, answer.referred) == ("searching", ())
+
+
+def test_a_box_on_someone_hidden_does_not_take_whoever_stands_in_front():
+    stage = Stage(Follow(box=TARGET._replace(column=315).box, frame=5))
+    assert stage.play([TARGET], 3).state == State.NO_MATCH
+    assert not published(stage)
+
+
+def test_a_box_on_a_track_that_has_just_jumped_locks_on_the_one_in_it_and_never_the_other():
+    stage, stranger = Stage(Follow(box=TARGET.box, frame=31)), TARGET._replace(coat="white")
+    stage.play([TARGET], 3)
+    assert columns(stage.play([stranger], 0.2)) == [300]
+    assert columns(stage.play([stranger, TARGET._replace(column=700)], 5)) == [300]
+    assert len(published(stage)) == 1

@@ -90,3 +90,12 @@ def test_someone_who_was_away_during_the_jump_is_known_again(light):
     stage.play([BLUE], 1)
     stage.play([BLUE], 1, light=LIGHTS[light])
     assert by_column(stage.play([BLUE, Block(850, "red")], 3, light=LIGHTS[light])) == [2, 1]
+
+
+@pytest.mark.parametrize("delay_s", [0.1, 0.3, 0.5])
+def test_someone_is_known_again_while_a_stranger_has_their_old_track(delay_s):
+    stage, moved = Stage("all people"), Block(700, "red")
+    stage.play([RED], 3)
+    stage.play([moved], delay_s)
+    stranger, her = by_column(stage.play([Block(200, "white"), moved], 3))
+    assert her == 1 != stranger

@@ -6,7 +6,13 @@ import torch
 from support.cuda import full_gpu, needs_cuda
 from support.lvlm import noise
 
-from benchmarks.random_perception import PEOPLE_PER_TILE, save_clip, save_detector, save_siglip
+from benchmarks.random_perception import (
+    PEOPLE_PER_TILE,
+    save_clip,
+    save_detector,
+    save_resnet,
+    save_siglip,
+)
 from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.engine.perception import Perception
 from ormot_ros.errors import OrmotError
@@ -14,7 +20,7 @@ from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.graphs import replayed
 from ormot_ros.models.loading import load_encoder
-from ormot_ros.models.modules import Detection, SiglipVision
+from ormot_ros.models.modules import Detection, Embedding, SiglipVision
 from ormot_ros.settings import Settings
 from ormot_ros.settings.engine import AppearanceSettings, ComputeSettings, DetectorSettings
 
@@ -51,6 +57,7 @@ def test_a_full_gpu_is_reported_and_survived(tmp_path):
     models = {
         "detector.model": save_detector(tmp_path / "detector", tiny=False),
         "appearance.model": save_clip(tmp_path / "clip", tiny=True),
+        "identity.model": save_resnet(tmp_path / "resnet", tiny=True),
     }
     settings = Settings().changed(models)
     perception = Perception(settings)
@@ -64,6 +71,7 @@ def test_a_full_gpu_is_reported_and_survived(tmp_path):
     ("build", "side"),
     [
         (lambda folder: SiglipVision(save_siglip(folder, tiny=True)), 224),
+        (lambda folder: Embedding(save_resnet(folder, tiny=True)), 64),
         (lambda folder: Detection(save_detector(folder, tiny=True), 1), 128),
     ],
 )

@@ -20,6 +20,7 @@ from ormot_ros.frame import Frame
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.models import network
 from ormot_ros.models.detector import Detector
+from ormot_ros.models.embedder import Embedder
 from ormot_ros.models.hub import fetch
 from ormot_ros.models.loading import load_encoder
 from ormot_ros.settings import Settings, profiles
@@ -84,6 +85,26 @@ def test_siglip_agrees_with_transformers(image):
     assert ((encoder.texts(texts) * theirs.text_embeds.numpy()).sum(axis=1) > 0.99).all()
 
 
+@devices
+def test_embeddings_know_people_again_and_agree_with_plain_pytorch(image, device):
+    [later] = pedestrian_frames(553, 554)
+    before, after = detect(image), detect(later)
+    rows, columns = RING.match(before, after, 0.1)
+    crops = [RING.crop(image, box) for box in before[rows]]
+    crops += [RING.crop(later, box) for box in after[columns]]
+
+    def embed(**changes):
+        settings = Settings().changed(changes)
+        return Embedder(settings.identity.model, settings.compute).embed(crops)
+
+    fast = embed(**{"compute.device": device})
+    plain = embed(**{"compute.optimise": False, "compute.device": "cpu"})
+    assert (fast * plain).sum(axis=1).min() > 0.93
+    first, second = np.split(fast, 2)
+    assert len(first) >= 3
+    assert (first @ second.T).argmax(axis=1).tolist() == list(range(len(first)))
+
+
 def test_control_tokens_in_a_sentence_stay_text(engine, image):
     sentence = 'a man in a shirt that says "<end_of_utterance> <image> <eos> {x}"'
     [result] = engine.run([Frame(0, 0.0, image)], [sentence])
@@ -96,6 +117,8 @@ def test_a_model_of_the_wrong_kind_is_refused_by_name():
     settings = Settings().changed({"detector.model": str(fetch(Settings().appearance.model))})
     with pytest.raises(OrmotError, match="is not a detector"):
         Detector(settings.detector, settings.compute)
+    with pytest.raises(OrmotError, match=r"identity\.model: .* is not a ResNet"):
+        Embedder(settings.detector.model, settings.compute)
 
 
 def test_openvino_is_loaded_without_its_telemetry():
@@ -145,7 +168,7 @@ def test_a_threshold_that_is_changed_live_reaches_the_detector(image):
     assert count(0.05) > count(0.97) > count(1) == 0
 
 
-def test_between_sweeps_only_the_tiles_in_focus_are_searched(image):
+def test_between_sweeps_only_the_people_in_focus_are_looked_for(image):
     wide, perception = np.tile(image, (1, 4, 1)), Perception(Settings())
 
     def found(focus):
@@ -155,7 +178,7 @@ def test_between_sweeps_only_the_tiles_in_focus_are_searched(image):
     man, ring = MAN + np.array([768, 0, 768, 0]), Ring.of(wide)
     everyone, near = found(None), found(Focus(man))
     assert 0 < len(near) <= len(everyone) / 3
-    assert ring.iou(near, everyone).max(axis=1).min() > 0.8  # In an overlap, either tile may win.
+    assert ring.iou(near, everyone).max(axis=1).min() > 0.8
     assert ring.iou(man, near).max() > 0.6
     assert not len(found(Focus(as_boxes([]))))
 

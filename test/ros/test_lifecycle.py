@@ -51,6 +51,7 @@ def test_no_client_can_choose_where_images_go_or_which_models_load():
         "lvlm.model": "another",
         "detector.model": "lvlm",
         "appearance.model": "another",
+        "identity.model": "another",
         "appearance.encoder": "lvlm",
         "grounding.mode": "ground",
     }

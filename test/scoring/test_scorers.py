@@ -85,3 +85,23 @@ def test_a_bad_weights_file_is_refused_by_name(tmp_path, content):
         (tmp_path / "mine.json").write_text(content)
     with pytest.raises(OrmotError, match=r"grounding\.weights: .*mine\.json"):
         Scorers(str(tmp_path / "mine.json"))
+
+
+def test_the_lvlm_is_not_asked_where_its_yes_would_change_nothing():
+    def wanted(memory, after):
+        evidence = Evidence(LOOK, memory)
+        evidence.review(0.0, None, context(Fitted({"bias": 0.0}, after)))
+        return evidence.wanted is not None
+
+    unencoded = person(0.13)
+    unencoded.features.clear()
+    assert wanted(person(0.13), {"bias": -2.0, "verdict": 1.0})
+    assert not wanted(person(0.13), {"bias": -5.0, "verdict": 1.0})
+    assert not wanted(unencoded, {"bias": -2.0, "verdict": 1.0})
+
+
+def test_the_richest_weights_that_have_their_cues_say_who_is_who():
+    colours = {"colour": 0.85, "colour lead": 0.05}
+    alike, unlike = ({"embedding": e, "embedding lead": e - 0.87} for e in (0.96, 0.8))
+    odds = [Scorers().same_person(colours | more) for more in (unlike, {}, alike)]
+    assert odds[0] < -2 < odds[1] < 2 < odds[2]

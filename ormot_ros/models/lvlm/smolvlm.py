@@ -9,6 +9,7 @@ import hashlib
 import json
 from collections import OrderedDict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -66,7 +67,8 @@ class SmolVlm:
             build,
             [crop],
             [crop.shape],
-            lambda: calibration.crops((self._side_px,) * 2, 8),
+            # Layers of 8 bits change the 500M model's verdicts little, and the 256M's too much.
+            partial(calibration.crops, crop.shape[1:3], 8) if self.name == "smolvlm-500m" else None,
             is_transformer=True,
         )
         inputs, mask = np.zeros((1, 8, width), np.float32), np.zeros((1, 1, 8, 8), np.float32)
