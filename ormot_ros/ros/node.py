@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
@@ -41,6 +41,8 @@ class OrmotNode(LifecycleNode):
     def __init__(
         self, make_engine: Callable[[Settings], LiveEngine] = LiveEngine, **options: Any
     ) -> None:
+        # From Kilted on, a context destroys its nodes, even one whose parameters were refused.
+        self._made = ExitStack()
         super().__init__(NAME, automatically_declare_parameters_from_overrides=True, **options)
         self._make_engine = make_engine
         self._engine: LiveEngine | None = None
@@ -49,17 +51,18 @@ class OrmotNode(LifecycleNode):
         self._settings = parameters.declare(self)
         self._reading = read(self.get_parameter("description").value).reading
         self._topics = Publishers(self, self._settings.camera.frame_id)
+        self._made.callback(self._topics.close)
         self.add_on_set_parameters_callback(self._on_parameters)
         self.create_service(SetDescription, "~/set_description", self._on_description)
         self._follower = Follower(self._request, self._pointed_at)
         self.create_subscription(PointStamped, "clicked_point", self._on_click, 1)
         self._requested: Follow | None = None
-        self._actions = [
-            serve(self, action.Find, "~/find", self._can_find, self._find),
-            serve(
-                self, action.Follow, "~/follow", lambda: bool(self._pipeline), self._follower.start
-            ),
-        ]
+        for goals in (
+            (action.Find, "~/find", self._can_find, self._find),
+            (action.Follow, "~/follow", lambda: bool(self._pipeline), self._follower.start),
+        ):
+            self._made.callback(serve(self, *goals).destroy)
+        self._made.callback(self._free)
         for service in self.services:
             if service.srv_type is ChangeState:
                 service.callback = partial(_refusing, service.callback)
@@ -91,10 +94,7 @@ class OrmotNode(LifecycleNode):
 
     def destroy_node(self) -> None:
         """Stop, from any state."""
-        self._free()
-        self._topics.close()
-        for server in self._actions:
-            server.destroy()
+        self._made.close()
         super().destroy_node()
 
     def set_parameters_atomically(self, parameter_list: list[Parameter]) -> SetParametersResult:
