@@ -47,7 +47,8 @@ class DetectorSettings:
     sweep_s: float = setting(
         0.8,
         "The time over which passes sweep a wide image. Each also looks at whoever may be meant. "
-        "Raising it saves time and finds newcomers later; 0 takes the whole image in every pass.",
+        "Raising it saves time and finds newcomers later; 0 takes the whole image in every pass. "
+        "It is tripled while a locked person is seen.",
         within=(0, 60),
         live=True,
     )
