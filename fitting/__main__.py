@@ -42,7 +42,9 @@ def main() -> None:
     unjudged, pairs = _first_pass(scenes, settings)
     with tempfile.TemporaryDirectory() as folder:
         before, draft = fit(unjudged, ENCODER_CUES), Path(folder, "weights.json")
-        write_weights(draft, perception.name, judge.name, Fitted(before, before), [])
+        # Under these weights a Yes always counts, so everyone who is not hopeless is judged.
+        open_minded = Fitted(before, {VERDICT: 1.0})
+        write_weights(draft, perception.name, judge.name, open_minded, [])
         drafted = settings.changed({"grounding.weights": str(draft)})
         runs = [islice(each.run(drafted, judge), arguments.frames) for each in scenes]
         judged = [e for each, run in zip(scenes, runs, strict=True) for e in each.examples(run)]

@@ -16,12 +16,11 @@ from ormot_ros.identity.registry import Registry
 from ormot_ros.language.query import Query
 from ormot_ros.language.reader import read
 from ormot_ros.result import Answer, Box, Person, State
-from ormot_ros.scoring.evidence import SURE
 
 Wanted: TypeAlias = str | Follow
 
 _PATIENCE_S = 2.0
-_UNLIKELY, _REMOTE = 0.2, 0.003
+_SURE, _UNLIKELY, _REMOTE = 0.9, 0.2, 0.003
 
 
 class Task:
@@ -74,7 +73,7 @@ class Task:
         if not query.looks:
             return Interest.POSSIBLE if query.empty or self._place else Interest.WATCHED
         belief = max(self._beliefs.get(person.id, 0), self.search.hope(person))
-        if belief >= SURE:
+        if belief >= _SURE:
             return Interest.LIKELY | Interest.POSSIBLE
         if belief >= _UNLIKELY:
             return Interest.LIKELY | Interest.UNDECIDED

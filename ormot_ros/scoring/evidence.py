@@ -18,8 +18,6 @@ _MOST_VERDICTS = 8
 _UNSURE_LOG_ODDS = 1.5
 _MUCH_BETTER = 2.0
 _CLEAR_YES = 3.5
-SURE = 0.9
-"""From this belief, no better view is wanted."""
 _REVIEW_S = 0.5
 
 
@@ -94,8 +92,7 @@ class Evidence:
                 self.cues[look] = cues if verdict is None else {**cues, VERDICT: verdict[column]}
             hope = max(hope, prior * can_match)
         recent = [each for each in trusted if _is_recent(each.observation, stamp_s, context)]
-        is_sure = recent and min(self.looks.values(), default=0) >= SURE
-        is_open = hope >= HOPELESS and not is_sure
+        is_open = hope >= HOPELESS
         self.wanted = self._next_view(recent, stamp_s, colour, context) if is_open else None
         self.urgency = hope / (1 + 2 * len(recent))
 
