@@ -115,5 +115,6 @@ class Attention:
             is_new = is_larger and Interest.POSSIBLE in interest
             return 0.5 * (is_new or stamp_s - last.stamp_s >= _BYSTANDERS_SLOWER * period_s)
         if len(features) < _FEATURES_TO_KNOW:
-            return 0.5 * (stamp_s - last.stamp_s >= _GLIMPSE_S)
+            goes_first = settings.detector.sweep_s and Interest.UNDECIDED in interest
+            return (0.9 if goes_first else 0.5) * (stamp_s - last.stamp_s >= _GLIMPSE_S)
         return min(0.2 * (stamp_s // period_s - last.stamp_s // period_s), 0.9)

@@ -46,7 +46,7 @@ def _choose(detector: Detector, focus: Focus, ring: Ring) -> tuple[list[tiles.Ti
     enlarged = windows.plan(ring, focus.sought, columns / rows)
     zoom = rows / sizes(enlarged)[:, 1] / (detector.tile_size(ring)[0] / ring.height)
     enlarged = enlarged[zoom > _WORTH_ENLARGING][:_MOST_ENLARGED]
-    if len(plan) < _TILES_TO_CHOOSE:
+    if len(plan) < _TILES_TO_CHOOSE or focus.share >= 1:
         return plan, enlarged
     swept = [
         t for at, t in enumerate(plan) if ((at + 0.5) / len(plan) - focus.start) % 1 < focus.share

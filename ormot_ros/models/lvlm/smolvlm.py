@@ -67,7 +67,7 @@ class SmolVlm:
             build,
             [crop],
             [crop.shape],
-            # Layers of 8 bits change the 500M model's verdicts little, and the 256M's too much.
+            # What layers of 8 bits cost in accuracy is known for the 500M model alone.
             partial(calibration.crops, crop.shape[1:3], 8) if self.name == "smolvlm-500m" else None,
             is_transformer=True,
         )

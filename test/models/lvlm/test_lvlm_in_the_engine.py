@@ -32,6 +32,7 @@ def two_people(monkeypatch):
     found = np.array([ACROSS_THE_SEAM, ELSEWHERE], float), np.ones(2)
     monkeypatch.setattr(Detector, "__init__", lambda *_: None)
     monkeypatch.setattr(Detector, "plan", lambda _, ring: [Tile(0, ring.width)])
+    monkeypatch.setattr(Detector, "_fixed_size", (512, 512), raising=False)
     monkeypatch.setattr(Detector, "detect", lambda *_: found)
 
 
