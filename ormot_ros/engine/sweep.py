@@ -24,7 +24,7 @@ def detect(detector: Detector, job: DetectionJob, ring: Ring) -> Detections:
     """Look at what the job's focus needs of a wide image, or at all of a narrow one."""
     settings, plan = job.settings.detector, detector.plan(ring)
     least = min(settings.weak_threshold, settings.threshold)
-    chosen, views = _choose(detector, job.focus, ring) if job.focus else (plan, as_boxes([]))
+    chosen, outlines = _choose(detector, job.focus, ring) if job.focus else (plan, as_boxes([]))
     found = Detections(as_boxes([]), np.zeros(0))
     if chosen:
         found = Detections(*detector.detect(job.image, ring, chosen, least))
@@ -34,16 +34,19 @@ def detect(detector: Detector, job: DetectionJob, ring: Ring) -> Detections:
         is_broad = sizes(found.boxes)[:, 0] > _BROAD_SHARE * (plan[0].stop - plan[1].start)
         fragments = found.boxes[~is_whole & is_broad & (found.scores >= settings.threshold)]
         found = replace(found.only(is_whole), fragments=fragments)
-    if not (job.focus and len(views)):
+    if not (job.focus and len(outlines)):
         return found
     expected = np.concatenate([job.known, job.focus.boxes, job.focus.sought])
-    return _joined(found, ring, views, detector.inspect(job.image, ring, views, least), expected)
+    return _joined(
+        found, ring, outlines, detector.inspect(job.image, ring, outlines, least), expected
+    )
 
 
 def _choose(detector: Detector, focus: Focus, ring: Ring) -> tuple[list[tiles.Tile], Floats]:
     """Show the people in focus in more tiles or in windows, whichever has fewer pixels."""
     plan, (rows, columns) = detector.plan(ring), detector.window_size(ring)
-    enlarged = windows.plan(ring, focus.sought, columns / rows)
+    aspect = columns / rows
+    enlarged = windows.plan(ring, focus.sought, aspect)
     zoom = rows / sizes(enlarged)[:, 1] / (detector.tile_size(ring)[0] / ring.height)
     enlarged = enlarged[zoom > _WORTH_ENLARGING][:_MOST_ENLARGED]
     if len(plan) < _TILES_TO_CHOOSE or focus.share >= 1:
@@ -55,31 +58,31 @@ def _choose(detector: Detector, focus: Focus, ring: Ring) -> tuple[list[tiles.Ti
     spaces = ring.normalise(around(centres(people), sizes(people) * _LEEWAY))
     by_tiles = tiles.holding(ring, plan, spaces, swept)
 
-    views, unshown = enlarged, []
-    for space, window in zip(
-        spaces[:, None], windows.plan(ring, people, columns / rows), strict=True
-    ):
-        shown = np.concatenate([tiles.region(ring, swept), windows.region(ring, views)])
+    outlines, unshown = enlarged, []
+    for space, window in zip(spaces[:, None], windows.plan(ring, people, aspect), strict=True):
+        shown = np.concatenate([tiles.region(ring, swept), windows.region(ring, outlines)])
         if ring.inside(space, shown).any():
             continue
         if ring.inside(space, windows.region(ring, window[None])).any():
-            views = np.vstack([views, window])
+            outlines = np.vstack([outlines, window])
         else:
             unshown.append(space)
     mixed = tiles.holding(ring, plan, as_boxes(unshown), swept)
-    in_tiles = (len(views) - len(enlarged)) * rows * columns / math.prod(detector.tile_size(ring))
-    return (mixed, views) if len(mixed) + in_tiles < len(by_tiles) else (by_tiles, enlarged)
+    in_tiles = (
+        (len(outlines) - len(enlarged)) * rows * columns / math.prod(detector.tile_size(ring))
+    )
+    return (mixed, outlines) if len(mixed) + in_tiles < len(by_tiles) else (by_tiles, enlarged)
 
 
 def _joined(
     found: Detections,
     ring: Ring,
-    views: Floats,
+    outlines: Floats,
     seen: list[tuple[Floats, Floats]],
     expected: Floats,
 ) -> Detections:
     """Add whom the windows show, but for distant newcomers: the sweep would lose them again."""
-    regions, boxes, scores = windows.region(ring, views), found.boxes, found.scores
+    regions, boxes, scores = windows.region(ring, outlines), found.boxes, found.scores
     for region, (more, their_scores) in zip(regions, seen, strict=True):
         is_wanted = (ring.iou(more, expected) > _EXPECTED_IOU).any(axis=1)
         is_wanted |= sizes(more)[:, 1] > _NEIGHBOURS_SHARE * sizes(region)[1]

@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 
 from ormot_ros.frame import Floats, Image
+from ormot_ros.geometry.intervals import joined
 from ormot_ros.geometry.ring import Ring, areas, as_boxes, centres, sizes
 
 _EDGE_SHARE = 0.012
@@ -53,14 +54,9 @@ def holding(
 
 def region(ring: Ring, tiles: Sequence[Tile]) -> Floats:
     """Give what some tiles show, as boxes that stop short of the edges that cut people off."""
-    spans: list[list[float]] = []
-    for tile in tiles:
-        if spans and tile.start < spans[-1][1]:
-            spans[-1][1] = tile.stop
-        else:
-            spans.append([tile.start, tile.stop])
+    spans = joined((tile.start, tile.stop) for tile in tiles)
     if ring.wraps and spans[1:] and spans[0][0] + ring.width < spans[-1][1]:
-        spans[0][0] = spans.pop()[0] - ring.width
+        spans[0] = spans.pop()[0] - ring.width, spans[0][1]
     edge = _EDGE_SHARE * max((tile.stop - tile.start for tile in tiles), default=0)
     return as_boxes([(start + edge, 0, stop - edge, ring.height) for start, stop in spans])
 

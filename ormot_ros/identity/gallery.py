@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ormot_ros.frame import Floats
+from ormot_ros.geometry.intervals import joined
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.tracking import colour
 
@@ -88,11 +89,7 @@ class Gallery:
 
     def note(self, start_s: float, end_s: float) -> None:
         """Note a time in which the person was seen. The shortest gap closes if there are many."""
-        spans: list[tuple[float, float]] = []
-        for start, end in sorted([*self.spans_s, (start_s, end_s)]):
-            if spans and start <= spans[-1][1]:
-                start, end = spans[-1][0], max(end, spans.pop()[1])
-            spans.append((start, end))
+        spans = joined([*self.spans_s, (start_s, end_s)])
         if len(spans) > _MOST_SPANS:
             at = min(range(len(spans) - 1), key=lambda i: spans[i + 1][0] - spans[i][1])
             spans[at : at + 2] = [(spans[at][0], spans[at + 1][1])]

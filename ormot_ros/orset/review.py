@@ -11,9 +11,10 @@ from pydantic import ValidationError
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.evaluation.annotations import Annotation
+from ormot_ros.geometry.intervals import contain, joined
 from ormot_ros.io.atomic import write_bytes, write_text
 from ormot_ros.orset.documents import by_file, document
-from ormot_ros.orset.sentence import Sentence, format_ranges, joined, spans
+from ormot_ros.orset.sentence import Sentence, format_ranges, spans
 
 _log = logging.getLogger(__name__)
 _CONTENT = {"text", "ids", "frames", "types"}
@@ -91,7 +92,7 @@ class Review:
             return sum(
                 len(ids & people.keys())
                 for frame, people in self.labels.tracks.items()
-                if not any(first <= frame <= last for first, last in ranges)
+                if not contain(ranges, frame)
             )
         return 0
 

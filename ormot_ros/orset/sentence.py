@@ -9,6 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import BaseModel, Field
 
 from ormot_ros.evaluation.annotations import Annotation, Tracks
+from ormot_ros.geometry.intervals import contain, joined
 from ormot_ros.orset.types import DescriptionType
 
 Ranges: TypeAlias = list[tuple[int, int]]
@@ -59,7 +60,7 @@ class Sentence(BaseModel, frozen=True):
         tracks = {
             frame: {person: people[person] for person in ids & people.keys()}
             for frame, people in labels.tracks.items()
-            if not ids.isdisjoint(people) and any(first <= frame <= last for first, last in ranges)
+            if not ids.isdisjoint(people) and contain(ranges, frame)
         }
         if absent := ids.difference(*tracks.values()):
             raise ValueError(f"Person {min(absent)} has no box in these frames.")
@@ -75,17 +76,6 @@ def spans(labels: Annotation, people: set[int]) -> Iterator[tuple[int, int]]:
         if not is_absent:
             span = list(run)
             yield span[0], span[-1]
-
-
-def joined(ranges: Iterable[tuple[int, int]]) -> Ranges:
-    """Sort ranges, and make one of those that overlap."""
-    result: Ranges = []
-    for first, last in sorted(ranges):
-        if result and first <= result[-1][1]:
-            result[-1] = result[-1][0], max(last, result[-1][1])
-        else:
-            result.append((first, last))
-    return result
 
 
 def format_ranges(ranges: Iterable[tuple[int, int]]) -> str:

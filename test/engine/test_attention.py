@@ -147,6 +147,6 @@ def test_someone_too_small_for_the_tiles_is_found_where_they_are_pointed_at(dete
 @pytest.mark.parametrize("box", [(0, 0, 15, 40), (985, 160, 1000, 200), (400, 0, 470, 200)])
 def test_a_window_shows_its_person_whole_at_any_border(box, wraps):
     ring = Ring(1000, 200, wraps)
-    [window] = views = windows.plan(ring, as_boxes(box), 1.0)
-    assert ring.inside(as_boxes(box), windows.region(ring, views)).all()
+    [window] = planned = windows.plan(ring, as_boxes(box), 1.0)
+    assert ring.inside(as_boxes(box), windows.region(ring, planned)).all()
     assert ring.crop(np.zeros((200, 1000)), window).shape == pytest.approx(sizes(window)[::-1])
