@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from ormot_ros.evaluation.annotations import Annotation, Tracks
-from ormot_ros.orset.sentence import Sentence, joined
+from ormot_ros.geometry.intervals import joined
+from ormot_ros.orset.sentence import Sentence
 
 
 def by_file(cards: Iterable[Sentence]) -> dict[str, list[Sentence]]:
