@@ -41,13 +41,15 @@ class Demand(NamedTuple):
     """What all the tasks want of a pass.
 
     Someone is said to stand in each box that is `pointed` at. While a task `is_searching`, anyone
-    may come to matter. With none searching and none `is_lost`, nobody new can.
+    may come to matter. With none searching and none `is_lost`, nobody new can. While one
+    `is_measuring`, boxes must keep their size from pass to pass.
     """
 
     people: Mapping[Identity, Interest]
     pointed: Floats
     is_searching: bool = True
     is_lost: bool = False
+    is_measuring: bool = False
 
 
 class Attention:
@@ -80,8 +82,12 @@ class Attention:
             track = person.track
             if track.missed_s >= _AWAITED_S:
                 continue
-            is_shaky = track.missed_s or person.doubt or Interest.WATCHED in interest
-            if sweep_s and is_shaky and Interest.LIKELY in interest:
+            is_shaky = (track.missed_s or person.doubt) and not demand.is_measuring
+            if (
+                sweep_s
+                and Interest.LIKELY in interest
+                and (is_shaky or Interest.WATCHED in interest)
+            ):
                 faint.append(person)
             if Interest.WATCHED in interest:
                 period_s = 0.0
@@ -93,7 +99,7 @@ class Attention:
                 boxes.append(track.box)
         faint.sort(key=lambda each: (not each.track.missed_s, not each.doubt))
         sought = as_boxes([*demand.pointed, *(each.track.box for each in faint)])
-        return Focus(as_boxes(boxes), start, share, sought)
+        return Focus(as_boxes(boxes), start, share, sought, demand.is_measuring)
 
     def note(self, found: Detections, *, is_late: bool) -> None:
         """Take a pass. The detector looks at all of a narrow image, whatever the focus."""

@@ -119,7 +119,8 @@ class Engine:
         is_searching = (
             any(task.is_searching for task in tasks) or not self._settings.detector.sweep_s
         )
-        return Demand(people, pointed, is_searching, any(task.is_lost for task in tasks))
+        is_lost, is_measuring = any(t.is_lost for t in tasks), any(t.is_measuring for t in tasks)
+        return Demand(people, pointed, is_searching, is_lost, is_measuring)
 
     def _update(self, world: World, found: Detections) -> None:
         if world is self.world:

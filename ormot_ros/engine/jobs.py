@@ -36,12 +36,14 @@ class Focus:
     """What a pass must look at: some people, and a stretch of the width, in shares of it.
 
     The first few who are `sought` and small are enlarged, since the detector may overlook them.
+    The rest stay `in_tiles` where a window's slightly different box would pass for a move.
     """
 
     boxes: Floats
     start: float = 0.0
     share: float = 0.0
     sought: Floats = field(default_factory=lambda: as_boxes([]))
+    in_tiles: bool = False
 
     def scaled(self, factor: float) -> "Focus":
         """Give the same for an image that is some times as large."""

@@ -57,6 +57,8 @@ def _choose(detector: Detector, focus: Focus, ring: Ring) -> tuple[list[tiles.Ti
     people = np.concatenate([focus.boxes, focus.sought])
     spaces = ring.normalise(around(centres(people), sizes(people) * _LEEWAY))
     by_tiles = tiles.holding(ring, plan, spaces, swept)
+    if focus.in_tiles:
+        return by_tiles, enlarged
 
     outlines, unshown = enlarged, []
     for space, window in zip(spaces[:, None], windows.plan(ring, people, aspect), strict=True):
@@ -68,10 +70,9 @@ def _choose(detector: Detector, focus: Focus, ring: Ring) -> tuple[list[tiles.Ti
         else:
             unshown.append(space)
     mixed = tiles.holding(ring, plan, as_boxes(unshown), swept)
-    in_tiles = (
-        (len(outlines) - len(enlarged)) * rows * columns / math.prod(detector.tile_size(ring))
-    )
-    return (mixed, outlines) if len(mixed) + in_tiles < len(by_tiles) else (by_tiles, enlarged)
+    window_cost = rows * columns / math.prod(detector.tile_size(ring))
+    cost = len(mixed) + (len(outlines) - len(enlarged)) * window_cost
+    return (mixed, outlines) if cost < len(by_tiles) else (by_tiles, enlarged)
 
 
 def _joined(

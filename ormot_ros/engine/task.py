@@ -61,6 +61,13 @@ class Task:
         """Whether it has a person who is not seen."""
         return self._lock.id is not None and not self._chosen
 
+    @property
+    def is_measuring(self) -> bool:
+        """Whether it is about everyone, or goes by where people are or how they move."""
+        query = self.search.query
+        is_everyone = not (query.looks or query.empty or self._place)
+        return self.is_searching and (query.has_geometry or is_everyone)
+
     def interest(self, person: Identity, registry: Registry) -> Interest:
         """Say why the detector and the encoder should keep an eye on someone."""
         query = self.search.query

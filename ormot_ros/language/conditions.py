@@ -53,6 +53,10 @@ class Condition(ABC):
         for part in self.parts:
             yield from part.phrases(timed=timed)
 
+    def has_geometry(self) -> bool:
+        """Tell whether anything in it goes by where people are, or how they move."""
+        return any(part.has_geometry() for part in self.parts)
+
     def _joined(self, word: str) -> str:
         return f" {word} ".join(f"({p})" if len(p.parts) > 1 else str(p) for p in self.parts)
 
@@ -85,6 +89,10 @@ class Fact(Condition):
     def _bounds(self, cases: Sequence[Case], trace: Trace) -> list[Bounds]:
         """Test each moment."""
         return [_exactly(self.test(moment)) for _, moment, _ in cases]
+
+    def has_geometry(self) -> bool:
+        """Say that it has."""
+        return True
 
     def __str__(self) -> str:
         return self.name

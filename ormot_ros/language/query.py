@@ -51,6 +51,7 @@ class Query:
         phrases = dict.fromkeys(condition.phrases())
         self.looks = tuple(phrase for phrase, timed in phrases if not timed)
         self.steps = tuple(phrase for phrase, timed in phrases if timed)
+        self.has_geometry = condition.has_geometry()
         self._condition = condition
 
     def narrowed(self, other: "Query") -> "Query":

@@ -79,6 +79,10 @@ class Ranked(Condition):
             order.insert(position, index)
         return order
 
+    def has_geometry(self) -> bool:
+        """Say that it has."""
+        return True
+
     def __str__(self) -> str:
         if self.places is None:
             return f"the middle one among ({self.among})"

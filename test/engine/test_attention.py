@@ -150,3 +150,18 @@ def test_a_window_shows_its_person_whole_at_any_border(box, wraps):
     [window] = planned = windows.plan(ring, as_boxes(box), 1.0)
     assert ring.inside(as_boxes(box), windows.region(ring, planned)).all()
     assert ring.crop(np.zeros((200, 1000)), window).shape == pytest.approx(sizes(window)[::-1])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "in_windows"),
+    [
+        ("people who are walking", False),
+        ("all people", False),
+        ("the nearest person in red", False),
+        ("someone in red who is not running", False),
+        ("someone in red", True),
+    ],
+)
+def test_whoever_is_measured_is_never_boxed_in_a_window(detector, sentence, in_windows):
+    Stage(sentence).play([RED, BLUE, WHITE], 3)
+    assert bool(detector.windows) == in_windows
