@@ -60,9 +60,10 @@ def _choose(detector: Detector, focus: Focus, ring: Ring) -> tuple[list[tiles.Ti
     if focus.in_tiles:
         return by_tiles, enlarged
 
+    in_sweep = tiles.region(ring, swept)
     outlines, unshown = enlarged, []
     for space, window in zip(spaces[:, None], windows.plan(ring, people, aspect), strict=True):
-        shown = np.concatenate([tiles.region(ring, swept), windows.region(ring, outlines)])
+        shown = np.concatenate([in_sweep, windows.region(ring, outlines)])
         if ring.inside(space, shown).any():
             continue
         if ring.inside(space, windows.region(ring, window[None])).any():

@@ -1,6 +1,5 @@
 """The embedding that tells people apart: the patterns of their clothes, from head to foot."""
 
-import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +8,9 @@ from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image
 from ormot_ros.models import calibration
 from ormot_ros.models.encoder import GPU_BATCH
-from ormot_ros.models.hub import fetch
+from ormot_ros.models.hub import fetch, model_type
 from ormot_ros.models.network import prepare
-from ormot_ros.models.pixels import stretched
+from ormot_ros.models.pixels import batches
 from ormot_ros.models.recipe import Recipe, module
 from ormot_ros.settings.engine import ComputeSettings
 
@@ -23,11 +22,7 @@ class Embedder:
 
     def __init__(self, model: str, compute: ComputeSettings) -> None:
         folder = fetch(model)
-        try:
-            is_resnet = json.loads((folder / "config.json").read_bytes())["model_type"] == "resnet"
-        except (OSError, ValueError, KeyError):
-            is_resnet = False
-        if not is_resnet:
+        if model_type(folder) != "resnet":
             raise OrmotError(f"identity.model: {model} is not a ResNet in transformers' format")
         crop = np.zeros((1, *_SIZE, 3), np.uint8)
         recipe = Recipe(
@@ -44,5 +39,4 @@ class Embedder:
 
     def embed(self, crops: Sequence[Image]) -> Floats:
         """Give a unit vector for each crop."""
-        batches = (crops[at : at + GPU_BATCH] for at in range(0, len(crops), GPU_BATCH))
-        return np.concatenate([self._network(stretched(batch, _SIZE))[0] for batch in batches])
+        return np.concatenate([self._network(each)[0] for each in batches(crops, _SIZE, GPU_BATCH)])

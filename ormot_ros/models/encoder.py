@@ -8,7 +8,7 @@ import numpy as np
 
 from ormot_ros.frame import Floats, Image, unit
 from ormot_ros.models.devices import uses_gpu
-from ormot_ros.models.pixels import stretched
+from ormot_ros.models.pixels import batches
 from ormot_ros.models.recipe import Array, Network
 from ormot_ros.settings.engine import ComputeSettings
 
@@ -33,8 +33,7 @@ class Encoder(ABC):
 
     def crops(self, crops: Sequence[Image]) -> Floats:
         """Encode pictures, each stretched to the model's shape. The features are not normalised."""
-        batches = (crops[at : at + self._batch] for at in range(0, len(crops), self._batch))
-        features = [self._vision(stretched(batch, self._size))[0] for batch in batches]
+        features = [self._vision(each)[0] for each in batches(crops, self._size, self._batch)]
         return np.concatenate(features, dtype=np.float64)
 
     def texts(self, texts: Sequence[str]) -> Floats:

@@ -1,5 +1,6 @@
 """Model files, from a local folder, the Hugging Face cache or the hub."""
 
+import json
 from pathlib import Path
 
 from huggingface_hub import constants, snapshot_download
@@ -24,6 +25,14 @@ def fetch(model: str) -> Path:
         raise OrmotError(f"the model {model!r} is neither a folder nor a hub id") from error
     except (HfHubHTTPError, OSError) as error:
         raise OrmotError(_explain(model, error)) from error
+
+
+def model_type(folder: Path) -> str | None:
+    """Give the kind of model in a folder, if it is in transformers' format."""
+    try:
+        return str(json.loads((folder / "config.json").read_bytes())["model_type"])
+    except (OSError, ValueError, KeyError):
+        return None
 
 
 def _cached(model: str) -> Path | None:

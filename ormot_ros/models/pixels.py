@@ -1,6 +1,6 @@
 """Tiles and crops of a frame, in batches of one size."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -11,6 +11,11 @@ from ormot_ros.frame import Image
 def stretched(pictures: Iterable[Image], size: tuple[int, int]) -> Image:
     """Resize pictures to one height and width, and stack them."""
     return np.stack([_resized(picture, *size) for picture in pictures])
+
+
+def batches(pictures: Sequence[Image], size: tuple[int, int], most: int) -> Iterator[Image]:
+    """Do the same for so many pictures at a time."""
+    return (stretched(pictures[at : at + most], size) for at in range(0, len(pictures), most))
 
 
 def _resized(picture: Image, height: int, width: int) -> Image:

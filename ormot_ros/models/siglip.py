@@ -9,6 +9,7 @@ from sentencepiece import SentencePieceProcessor
 
 from ormot_ros.models import calibration
 from ormot_ros.models.encoder import GPU_BATCH, Encoder
+from ormot_ros.models.hub import model_type
 from ormot_ros.models.network import prepare
 from ormot_ros.models.recipe import Array, Recipe, module
 from ormot_ros.models.tables import Tables
@@ -23,12 +24,8 @@ _PATCHES = "vision_model.embeddings.patch_embedding.weight"
 
 def is_siglip(folder: Path) -> bool:
     """Tell whether a folder holds a SigLIP 2 of fixed resolution, in transformers' format."""
-    try:
-        kind = json.loads((folder / "config.json").read_bytes())["model_type"]
-    except (OSError, ValueError, KeyError):
-        return False
     files = ("model.safetensors", "tokenizer.model", "preprocessor_config.json")
-    return kind == "siglip" and all((folder / name).is_file() for name in files)
+    return model_type(folder) == "siglip" and all((folder / name).is_file() for name in files)
 
 
 class Siglip(Encoder):

@@ -36,7 +36,14 @@ class Detections:
             for each in (self.colours, self.features, self.embeddings)
         )
         boxes, scores = self.boxes[rows], self.scores[rows]
-        return Detections(boxes, scores, colours, features, embeddings, self.region, self.fragments)
+        return replace(
+            self,
+            boxes=boxes,
+            scores=scores,
+            colours=colours,
+            features=features,
+            embeddings=embeddings,
+        )
 
     def scaled(self, factor: float) -> "Detections":
         """Give the same for an image that is some times as large."""
