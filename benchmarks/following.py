@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -31,30 +32,44 @@ _IN_VIEW_FRAMES = 15
 
 @dataclass(frozen=True)
 class Episode:
-    """Lock on `box` in `frame`, and stay on the person who has `truth` for boxes."""
+    """Lock on `box` in `frame`, and stay on the person who has `truth` for boxes.
+
+    The labels call some of those frames `ignored`: the person is mostly hidden, or very far.
+    """
 
     frame: int
     box: Box
     truth: Mapping[int, Box]
+    ignored: frozenset[int] = frozenset()
+
+
+class Shares(NamedTuple):
+    """Percentages of the frames."""
+
+    held: float
+    held_with_ignored: float
+    wrong: float
 
 
 def tally(episode: Episode, published: Mapping[int, Box | None], ring: Ring) -> np.ndarray:
-    """Count the frames held, those that show the person, those wrong, and all of them."""
+    """Give a row for each of `Shares`: the frames that it counts, and those that it is of."""
     frames = {index: box for index, box in published.items() if index >= episode.frame}
-    overlaps = [
-        ring.iou(as_boxes(box), as_boxes(episode.truth.get(index, []))).max(initial=0)
+    overlaps = {
+        index: ring.iou(as_boxes(box), as_boxes(episode.truth.get(index, []))).max(initial=0)
         for index, box in frames.items()
         if box is not None
-    ]
-    held = sum(each >= SAME_PERSON_IOU for each in overlaps)
-    wrong = sum(each < _WRONG_IOU for each in overlaps)
-    return np.array([held, len(frames.keys() & episode.truth.keys()), wrong, len(frames)])
+    }
+    held = {index for index, each in overlaps.items() if each >= SAME_PERSON_IOU}
+    wrong = {index for index, each in overlaps.items() if each < _WRONG_IOU}
+    shown, ignored = frames.keys() & episode.truth.keys(), episode.ignored
+    pairs = (held - ignored, shown - ignored), (held, shown), (wrong, frames)
+    return np.array([(len(part), len(whole)) for part, whole in pairs])
 
 
-def shares(counts: Iterable[np.ndarray]) -> tuple[float, float]:
-    """Pool episodes into the percentages held and wrong."""
-    held, shown, wrong, frames = sum(counts, np.zeros(4))
-    return 100 * held / shown, 100 * wrong / frames
+def shares(counts: Iterable[np.ndarray]) -> Shares:
+    """Pool episodes."""
+    parts, wholes = np.sum(list(counts), axis=0).T
+    return Shares(*(100 * parts / wholes))
 
 
 def follow(scene: str, frames: Iterable[Frame], episodes: Sequence[Episode]) -> list[np.ndarray]:
@@ -89,7 +104,8 @@ def mall_episodes(data: Path, gap_frames: int) -> list[Episode]:
             # Half hidden, they are still the right person.
             boxes, start = _boxes(labels.ignored, person) | seen, frames[_IN_VIEW_FRAMES // 2]
             truth = {_moved(frame, gap_frames): box for frame, box in boxes.items()}
-            episodes.append(Episode(_moved(start, gap_frames), seen[start], truth))
+            ignored = frozenset(_moved(frame, gap_frames) for frame in boxes.keys() - seen.keys())
+            episodes.append(Episode(_moved(start, gap_frames), seen[start], truth, ignored))
     return episodes
 
 
@@ -136,7 +152,13 @@ def main() -> None:
         counts = follow("mall", interrupted_mall(data, gap), mall_episodes(data, gap))
         runs[f"mall, {gap_s} s cut in"] = counts
     rows = [(name, len(counts), *shares(counts)) for name, counts in runs.items()]
-    headers = ("footage", "episodes", "held % (target 80)", "wrong % (target 1)")
+    headers = (
+        "footage",
+        "episodes",
+        "held % (target 80)",
+        "with ignored frames",
+        "wrong % (target 1)",
+    )
     print(tabulate(rows, headers, tablefmt="github", floatfmt=".1f"))
 
 

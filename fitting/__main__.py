@@ -6,7 +6,7 @@ It also writes, for each scene, the weights fitted without it, on which that sce
 import argparse
 import tempfile
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 from fitting.examples import Example, Footage
@@ -91,7 +91,9 @@ def _scorer(unjudged: Sequence[Example], judged: Sequence[Example]) -> Fitted:
 
 
 def _same_person(pairs: Sequence[Example]) -> list[dict[str, float]]:
-    return [fit(pairs, cues) for cues in CUE_SETS]
+    """Fit each set of cues on the examples that it would decide."""
+    deciding = [next(cues for cues in CUE_SETS if one.cues.keys() >= set(cues)) for one in pairs]
+    return [fit(list(compress(pairs, map(cues.__eq__, deciding))), cues) for cues in CUE_SETS]
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 from fitting.examples import Example, Recorder
 from ormot_ros.engine.core import Engine
@@ -10,6 +11,7 @@ from ormot_ros.evaluation.metrics import SAME_PERSON_IOU
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.identity.gallery import Appearance, Gallery, Sample
 from ormot_ros.identity.lineup import Lineup
+from ormot_ros.identity.metric import Metric
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.tracking.track import Detections, occlusion
 
@@ -59,17 +61,21 @@ class Pairs:
         )
         unfiled = sorted(self._runs(_FILED), key=lambda each: -each[1][-1].observation.stamp_s)
         galleries: dict[int, Gallery] = defaultdict(Gallery)
+        metric = Metric()
         for start_s, person, run in probes:
             while unfiled and unfiled[-1][1][-1].observation.stamp_s < start_s - gap_s:
                 owner, old = unfiled.pop()
+                for sample in old:
+                    metric.learn(sample, galleries[owner])
                 if filed := Appearance.of(old):
                     galleries[owner].add(filed)
                     galleries[owner].note(*_ALWAYS)
             if appearance := Appearance.of(run):
-                lineup = Lineup(galleries)
+                lineup = Lineup(galleries, metric)
                 # Once more without their own gallery, as when a stranger comes.
-                for without in (None, person):
-                    for owner, cues in lineup.cues(appearance, [_ALWAYS], without=without).items():
+                in_colours = appearance._replace(embedding=None)
+                for seen, without in product((appearance, in_colours), (None, person)):
+                    for owner, cues in lineup.cues(seen, [_ALWAYS], without=without).items():
                         yield Example(
                             self._labels.scene, (person, owner, gap_s), cues, owner == person
                         )

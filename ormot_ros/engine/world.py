@@ -155,7 +155,7 @@ class World:
         # Where the user says that someone stands, a faint detection or a doubted track starts anew.
         pointed, _ = self.ring.match(found.boxes, self._pointed, POINTING_IOU)
         scores = found.scores.copy()
-        scores[pointed] = scores[pointed].clip(threshold)
+        scores[pointed] = 1
         matches = tracker.update(replace(found, scores=scores), threshold)
         samples = {match: self._sample(match, found, seen.stamp_s) for match in matches}
         self.registry.update(tracker, samples, self._identity_of, seen.stamp_s)

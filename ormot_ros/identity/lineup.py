@@ -1,33 +1,37 @@
 """An appearance held against everyone who is remembered."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ormot_ros.frame import Floats, unit
 from ormot_ros.identity.gallery import Appearance, Gallery
+from ormot_ros.identity.metric import Metric
 from ormot_ros.scoring.cues import Cues
 from ormot_ros.tracking.colour import likeness
 
 # One person is hardly ever less like themselves than this.
-_UNLIKE = {"colour": 0.65, "embedding": 0.6, "distinction": 0.1}
-CUE_SETS = tuple(
-    tuple(cue for name in names for cue in (name, f"{name} lead"))
-    for names in (("colour", "distinction"), ("colour", "embedding"), ("colour",))
-)
-"""What decides in a crowd, among a few people, and without embeddings."""
+_UNLIKE = {"colour": 0.65, "embedding": 0.1}
+CUE_SETS = (("colour", "embedding", "embedding lead"), ("colour", "colour lead"))
+"""What decides with embeddings, and without."""
 _SHORTLIST = 6
-_PEOPLE_FOR_USUAL = 4
+# The mean of a crowd of this many is half taken for the usual person.
+_SMALL_CROWD = 1
 
 
 class Lineup:
     """The galleries as they stand in one detector pass."""
 
-    def __init__(self, galleries: Mapping[int, Gallery]) -> None:
+    def __init__(self, galleries: Mapping[int, Gallery], metric: Metric) -> None:
         self._galleries = {key: each for key, each in galleries.items() if not each.is_empty}
         self._colours = np.array([each.mean_colour for each in self._galleries.values()])
-        means = [e.mean_embedding for e in galleries.values() if e.mean_embedding is not None]
-        self._usual = np.mean(means, axis=0) if len(means) >= _PEOPLE_FOR_USUAL else None
+        self._means = {
+            key: each.mean_embedding
+            for key, each in galleries.items()
+            if each.mean_embedding is not None
+        }
+        self._metric = metric
 
     def cues(
         self,
@@ -44,14 +48,19 @@ class Lineup:
         """
         if not self._galleries:
             return {}
-        keys = list(self._galleries)
-        best = np.argsort(-likeness(self._colours, appearance.colour))[: _SHORTLIST + 1]
-        listed = ({keys[row] for row in best} | {also}) - {without}
+        cosines = self._cosines(appearance.embedding)
+        colours = zip(self._galleries, likeness(self._colours, appearance.colour), strict=True)
+        rough = {key: value + cosines.get(key, 0) for key, value in colours if key != without}
+        listed = {*sorted(rough, key=lambda key: -rough[key])[:_SHORTLIST], also}
         galleries = {key: each for key, each in self._galleries.items() if key in listed}
-        measured = {key: self._likenesses(each, appearance) for key, each in galleries.items()}
+        measured = {
+            key: {"colour": gallery.likeness(appearance.colour)}
+            | ({"embedding": cosines[key]} if key in cosines else {})
+            for key, gallery in galleries.items()
+        }
         result: dict[int, Cues] = {}
         for key, gallery in galleries.items():
-            if measured[key]["colour"] > _UNLIKE["colour"] or key == also:
+            if key == also or any(value > _UNLIKE[name] for name, value in measured[key].items()):
                 others = [
                     measured[other]
                     for other, each in galleries.items()
@@ -64,15 +73,16 @@ class Lineup:
                 }
         return result
 
-    def _likenesses(self, gallery: Gallery, appearance: Appearance) -> dict[str, float]:
-        likenesses = {"colour": gallery.likeness(appearance.colour)}
-        ours, theirs = appearance.embedding, gallery.mean_embedding
-        if ours is not None and theirs is not None:
-            likenesses["embedding"] = _cosine(ours, theirs)
-            if self._usual is not None:  # Most of any embedding says "a person, in this place".
-                likenesses["distinction"] = _cosine(ours - self._usual, theirs - self._usual)
-        return likenesses
+    def _cosines(self, embedding: Floats | None) -> dict[int, float]:
+        if embedding is None or not self._means:
+            return {}
+        usual, distinctions = self._crowd
+        cosines = distinctions @ unit(self._metric.whiten(embedding) - usual)
+        return dict(zip(self._means, cosines.tolist(), strict=True))
 
-
-def _cosine(first: Floats, second: Floats) -> float:
-    return float(unit(first) @ unit(second))
+    @cached_property
+    def _crowd(self) -> tuple[Floats, Floats]:
+        """The usual embedding, which says "a person, in this place", and everyone's way from it."""
+        means = self._metric.whiten(np.array(list(self._means.values())))
+        usual = means.sum(axis=0) / (len(means) + _SMALL_CROWD)
+        return usual, unit(means - usual)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from ormot_ros.identity.gallery import Appearance, Gallery, Sample
 from ormot_ros.identity.identity import Identity
 from ormot_ros.identity.lineup import Lineup
+from ormot_ros.identity.metric import Metric
 from ormot_ros.scoring.cues import Cues
 from ormot_ros.scoring.scorers import Scorers
 from ormot_ros.settings.identity import IdentitySettings
@@ -15,10 +16,11 @@ from ormot_ros.tracking.tracker import Match, RingTracker
 
 # These are log-odds. A wrong person is far worse than no person, so a return must be sure.
 _SURE, _LIKELY, _UNLIKELY = 2.2, 0.8, -2.2
-_LEAST_LEADS = {"colour lead": 0.02, "distinction lead": 0.1}
+_LEAST_LEADS = {"colour lead": 0.02, "embedding lead": 0.1}
 # Evidence that is likely but not sure adds up, in log-odds times seconds.
 _ENOUGH_S = 1.5
-_SAMPLES_TO_DECIDE = 3
+# Each sample fewer than these asks for so much more in log-odds.
+_SAMPLES_TO_DECIDE, _HASTE = 3, 1.0
 _NEWCOMER_S, _EAGER_S, _RETRY_S = 30.0, 3.0, 1.0
 _LONGEST_STEP_S, _ROUNDING_S = 1e4, 1e-4
 
@@ -33,7 +35,7 @@ class Registry:
         self.settings = settings
         self.ids = itertools.count(1)
         self.held: Collection[int] = ()
-        self._scorers = scorers
+        self._scorers, self._metric = scorers, Metric()
         self._tracked: dict[Track, Identity] = {}
         self._galleries: dict[int, Gallery] = {}
         self._renamed: dict[int, int] = {}
@@ -78,10 +80,12 @@ class Registry:
         for match, sample in samples.items():
             identity = self._tracked.get(match.track) or self._enrol(identity_of(match.track))
             identity.see(sample, match.missed_s, self._now_s)
+            if not identity.doubt:
+                self._metric.learn(sample, identity.gallery)
             if identity.is_confirmed:
                 unbroken_s = 0 if match.missed_s else match.elapsed_s + _ROUNDING_S
                 identity.gallery.note(self._now_s - unbroken_s, self._now_s)
-        lineup = Lineup(self._galleries)
+        lineup = Lineup(self._galleries, self._metric)
         for identity in [self._tracked[match.track] for match in samples]:
             if identity.doubt and tracker.association.has_final_ids:
                 identity.settle()
@@ -128,10 +132,11 @@ class Registry:
 
     def _recognise(self, identity: Identity, lineup: Lineup) -> None:
         appearance, spans_s = Appearance.of(identity.recent), identity.gallery.spans_s
-        if not appearance or appearance.samples < _SAMPLES_TO_DECIDE:
+        if not appearance:
             return
+        caution = _HASTE * max(_SAMPLES_TO_DECIDE - appearance.samples, 0)
         log_odds = {
-            key: self._scorers.same_person(cues)
+            key: self._scorers.same_person(cues) - caution
             for key, cues in lineup.cues(appearance, spans_s, without=identity.id).items()
             if _stands_out(cues) and self._could_be(key, spans_s)
         }

@@ -59,29 +59,22 @@ class Detection(torch.nn.Module):
         return log_odds, outputs.pred_boxes, log_odds[:, 0] * 0 + is_softmax
 
 
-class Embedding(torch.nn.Module):
-    """Bands across a ResNet's second and third stages. Its last knows things, and not clothes."""
+class Bands(torch.nn.Module):
+    """Bands across a ResNet's second stage. Its later ones know things, and not clothes."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, count: int) -> None:
         super().__init__()
         model = transformers.ResNetModel.from_pretrained(folder, dtype=torch.float32)
-        self.standardise = Standardise.of(folder)
-        self.stem, self.stages = model.embedder, model.encoder.stages[:3]
+        self.standardise, self.count = Standardise.of(folder), count
+        self.stem, self.stages = model.embedder, model.encoder.stages[:2]
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
-        """Give each crop's unit vector."""
-        second = self.stages[1](self.stages[0](self.stem(self.standardise(pixels))))
-        bands = self._bands(second, 8), self._bands(self.stages[2](second), 4)
-        return (functional.normalize(torch.cat(bands, dim=1)),)
-
-    def _bands(self, planes: Tensor, count: int) -> Tensor:
-        """Average each band, mostly over its middle, which is the likeliest to be the person."""
+        """Give a unit vector for each band, mostly of its middle, where the person usually is."""
+        planes = self.stages[1](self.stages[0](self.stem(self.standardise(pixels)))).float()
         across = torch.linspace(-1, 1, planes.shape[3], device=planes.device)
-        rows = (planes.float() * torch.exp(-4 * across**2)).sum(dim=3)
-        bands = functional.normalize(rows.unflatten(2, (count, -1)).sum(dim=3))
-        # Signed sums of channels keep the angles between vectors, in a quarter of the space.
-        a, b, c, d = bands.chunk(4, dim=1)
-        return functional.normalize((a - b + c - d).flatten(1))
+        rows = (planes * torch.exp(-4 * across**2)).mean(dim=3)
+        bands = rows.unflatten(2, (self.count, -1)).mean(dim=3)
+        return (functional.normalize(bands).transpose(1, 2),)
 
 
 class SiglipVision(torch.nn.Module):

@@ -11,8 +11,8 @@ class IdentitySettings:
 
     model: str = setting(
         "microsoft/resnet-50",
-        "The ResNet-50 whose embeddings tell people apart: a hub id or a local folder. Empty "
-        "goes by colours alone.",
+        "The ResNet-50 that tells people apart, or a local copy of it: the embedding is fitted to "
+        "its weights. Empty goes by colours alone.",
         read_only=True,
     )
     memory_s: float = setting(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from ormot_ros.frame import Floats, Rows
@@ -28,7 +29,8 @@ _FEATURE_WEIGHT, _FEATURE_EVEN = 15.0, 0.85
 _STANDING_WEIGHT, _BRIEF_ABSENCE_S, _SENIOR_HITS = 0.5, 0.1, 30
 
 _DEGREES_OF_FREEDOM = 4
-_REPEAT_COVER = 0.7
+_REPEAT_COVER, _REPEAT_IOU = 0.7, 0.25
+_SURE_SCORE = 0.99
 
 
 @dataclass(frozen=True)
@@ -90,10 +92,14 @@ class RingAssociation(Association):
         rows, columns = rows[likely], columns[likely]
 
         left = np.setdiff1d(np.flatnonzero(found.scores >= threshold), columns)
-        # Detectors also box two people together, beside a box for each.
-        cover = self._ring.covered(found.boxes[columns], found.boxes[left])
-        repeats = (cover > _REPEAT_COVER).sum(axis=0) > 1
-        return Assignment(rows, columns, left[~repeats])
+        return Assignment(rows, columns, left[~self._repeats(found, left, columns)])
+
+    def _repeats(self, found: Detections, left: Rows, matched: Rows) -> NDArray[np.bool_]:
+        """Tell which boxes are a second one of someone, or of two people together."""
+        theirs, boxes = found.boxes[matched], found.boxes[left]
+        is_pair = (self._ring.covered(theirs, boxes) > _REPEAT_COVER).sum(axis=0) > 1
+        overlaps = (self._ring.iou(theirs, boxes) > _REPEAT_IOU).any(axis=0)
+        return np.asarray(is_pair | (overlaps & (found.scores[left] < _SURE_SCORE)))
 
     def _by_motion(self, motion: KalmanState, boxes: Floats) -> Floats:
         offset = centres(boxes)[None] - motion.centre[:, None]

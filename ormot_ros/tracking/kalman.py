@@ -16,7 +16,8 @@ _DETECTION_SIGMA = 0.05
 _START_SPEED_SIGMA = 0.8
 _ACCELERATION_SIGMA = 0.5
 _DRIFT_SIGMA = 0.12
-_SIZE_MEMORY_S = 0.1
+_HEIGHT_MEMORY_S, _SHAPE_MEMORY_S, _GROWTH_MEMORY_S = 0.1, 0.3, 1.5
+_GROWTH_FADE_S, _LARGEST_SURPRISE = 2.0, 0.1
 _UNSEEN_MEMORY_S = 2.0
 _UNSEEN_ACCELERATION_SIGMA = 0.1
 _UNSEEN_SWERVE = 0.5
@@ -24,18 +25,23 @@ _UNSEEN_SWERVE = 0.5
 
 @dataclass(frozen=True)
 class KalmanState:
-    """One row for each track. `covariance` holds position, cross and velocity terms."""
+    """One row for each track. `covariance` holds position, cross and velocity terms.
+
+    `growth` is the rate at which the log of the size rises, as someone comes nearer.
+    """
 
     centre: Floats
     size: Floats
     velocity: Floats
     covariance: Floats
+    growth: Floats
 
     @classmethod
     def start(cls, boxes: Floats) -> "KalmanState":
         """Begin at the boxes, with no idea of their speed."""
         spread = np.array([_DETECTION_SIGMA, 0, _START_SPEED_SIGMA]) * sizes(boxes)[:, 1:]
-        return cls(centres(boxes), sizes(boxes), np.zeros((len(boxes), 2)), spread**2)
+        still = np.zeros((len(boxes), 2))
+        return cls(centres(boxes), sizes(boxes), still, spread**2, still[:, 0])
 
     @property
     def boxes(self) -> Floats:
@@ -74,8 +80,10 @@ class KalmanState:
             kept**2 * (speed + push),
         ]
         centre = self.centre + self.velocity * elapsed_s + [turn_px, 0]
+        growth = self.growth * np.exp(-elapsed_s / _GROWTH_FADE_S) * ~unseen
+        size = self.size * np.exp(growth * elapsed_s)[:, None]
         return KalmanState(
-            centre, self.size, self.velocity * kept[:, None], np.stack(covariance, axis=1)
+            centre, size, self.velocity * kept[:, None], np.stack(covariance, axis=1), growth
         )
 
     def updated_by_flow(
@@ -92,18 +100,27 @@ class KalmanState:
         surprise[rows] = centres(boxes) - self.centre[rows]
         surprise[:, 0] = ring.shortest(surprise[:, 0])
         noise[rows] = (_DETECTION_SIGMA * doubt * sizes(boxes)[:, 1]) ** 2
-        size = self.size.copy()
-        gain = 1 - np.exp(-unseen_s / _SIZE_MEMORY_S / doubt)
-        size[rows] += gain[:, None] * (sizes(boxes) - size[rows])
-        return replace(self._updated(0, surprise, noise), size=size)
+        return self._updated(0, surprise, noise)._resized(rows, sizes(boxes), unseen_s / doubt)
+
+    def _resized(self, rows: NDArray[np.intp], seen: Floats, weight_s: Floats) -> "KalmanState":
+        """Follow the height closely, and the shape slowly: it swings with every stride."""
+        wider, taller = np.log(seen / self.size[rows]).T
+        rise = taller * -np.expm1(-weight_s / _HEIGHT_MEMORY_S)
+        spread = (wider - taller) * -np.expm1(-weight_s / _SHAPE_MEMORY_S)
+        size, growth = self.size.copy(), self.growth.copy()
+        size[rows] *= np.exp(np.stack([rise + spread, rise], axis=1))
+        growth[rows] += rise.clip(-_LARGEST_SURPRISE, _LARGEST_SURPRISE) / (
+            _GROWTH_MEMORY_S + weight_s
+        )
+        return replace(self, size=size, growth=growth)
 
     def _updated(self, measured: int, surprise: Floats, noise: Floats) -> "KalmanState":
         """Measure position (0) or velocity (1). Infinite noise leaves a row as it is."""
         links = self.covariance[:, measured : measured + 2]
         gain = links / (links[:, measured] + noise)[:, None]
-        return KalmanState(
-            self.centre + gain[:, :1] * surprise,
-            self.size,
-            self.velocity + gain[:, 1:] * surprise,
-            self.covariance - gain[:, [0, 0, 1]] * links[:, [0, 1, 1]],
+        return replace(
+            self,
+            centre=self.centre + gain[:, :1] * surprise,
+            velocity=self.velocity + gain[:, 1:] * surprise,
+            covariance=self.covariance - gain[:, [0, 0, 1]] * links[:, [0, 1, 1]],
         )

@@ -20,7 +20,7 @@ from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.graphs import replayed
 from ormot_ros.models.loading import load_encoder
-from ormot_ros.models.modules import Detection, Embedding, SiglipVision
+from ormot_ros.models.modules import Bands, Detection, SiglipVision
 from ormot_ros.settings import Settings
 from ormot_ros.settings.engine import AppearanceSettings, ComputeSettings, DetectorSettings
 
@@ -71,7 +71,7 @@ def test_a_full_gpu_is_reported_and_survived(tmp_path):
     ("build", "side"),
     [
         (lambda folder: SiglipVision(save_siglip(folder, tiny=True)), 224),
-        (lambda folder: Embedding(save_resnet(folder, tiny=True)), 64),
+        (lambda folder: Bands(save_resnet(folder, tiny=True), 4), 64),
         (lambda folder: Detection(save_detector(folder, tiny=True), 1), 128),
     ],
 )

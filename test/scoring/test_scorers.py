@@ -102,6 +102,6 @@ def test_the_lvlm_is_not_asked_where_its_yes_would_change_nothing():
 
 def test_the_richest_weights_that_have_their_cues_say_who_is_who():
     colours = {"colour": 0.85, "colour lead": 0.05}
-    alike, unlike = ({"embedding": e, "embedding lead": e - 0.87} for e in (0.96, 0.8))
+    alike, unlike = ({"embedding": e, "embedding lead": e - 0.4} for e in (0.75, 0.3))
     odds = [Scorers().same_person(colours | more) for more in (unlike, {}, alike)]
     assert odds[0] < -2 < odds[1] < 2 < odds[2]
