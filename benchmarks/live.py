@@ -217,7 +217,7 @@ def following(bench: Bench) -> Iterator[Row]:
     live = [next(iter(ros.referred(one[1]).values()), None) if one else None for one in answers]
     results = OfflineEngine(profiles.load("cpu")).run(scene.frames(), Follow(_FOLLOWED))
     offline = [one.referred[0].box if one.referred else None for one in results]
-    (held, wrong), (best, _) = (
+    (held, _, wrong), (best, *_) = (
         shares([tally(episode, dict(enumerate(boxes)), ring)]) for boxes in (live, offline)
     )
     yield "Following: held live / offline; wrong", f"{held:.0f}% / {best:.0f}%; {wrong:.1f}%", "90%"

@@ -113,7 +113,8 @@ class Attention:
     def need(self, person: Identity, demand: Demand, stamp_s: float, settings: Settings) -> float:
         """Say how much someone wants a new feature, from 0 to 1."""
         features, period_s = person.memory.features, settings.appearance.refresh_s or math.inf
-        if not (features and demand.is_searching):
+        # Whoever turns up where someone was lost may well be another.
+        if not (features and demand.is_searching) or person.track.missed_s >= _AWAITED_S:
             return float(demand.is_searching)
         last, interest = features[-1].observation, demand.people[person]
         if self._is_selective and Interest.UNDECIDED not in interest:

@@ -49,7 +49,7 @@ class Task:
     @property
     def held_ids(self) -> frozenset[int]:
         """The people who must not be forgotten while this task lasts."""
-        return self._lock.passed_over | frozenset(filter(None, (self._lock.id, self.last_id)))
+        return self._lock.passed_over | frozenset(filter(None, [self._lock.id]))
 
     @property
     def is_searching(self) -> bool:

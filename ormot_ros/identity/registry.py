@@ -77,6 +77,7 @@ class Registry:
         last_s, step_s = self._now_s, stamp_s - self._stamp_s
         self._now_s += step_s if 0 < step_s < _LONGEST_STEP_S else 1.0
         self._stamp_s = stamp_s
+        self._forget()
         for match, sample in samples.items():
             identity = self._tracked.get(match.track) or self._enrol(identity_of(match.track))
             identity.see(sample, match.missed_s, self._now_s)
@@ -96,7 +97,6 @@ class Registry:
                 self._recognise(tracked, lineup)
         tracker.drop([track for track in tracker.tracks if track not in self._tracked])
         self._keep(set(tracker.tracks))
-        self._forget()
 
     def split(self, old: Identity, new: Identity) -> None:
         """Give the track a new id and a new history. Its old person is taken to have left."""

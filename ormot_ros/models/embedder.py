@@ -8,7 +8,6 @@ import numpy as np
 
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image, unit
-from ormot_ros.models import calibration
 from ormot_ros.models.encoder import GPU_BATCH
 from ormot_ros.models.hub import fetch, model_type
 from ormot_ros.models.network import prepare
@@ -30,13 +29,13 @@ class Embedder:
         if model_type(folder) != "resnet":
             raise OrmotError(f"identity.model: {model} is not a ResNet in transformers' format")
         crop = np.zeros((1, *SIZE, 3), np.uint8)
+        # No 8-bit layers: the map would magnify their noise.
         recipe = Recipe(
-            "band embedder",
+            "embedder stages",
             folder,
             module("Bands", folder, _BANDS),
             [crop],
             [crop.shape],
-            lambda: calibration.crops(SIZE, 64),
             can_replay=True,
             gpu_batch=GPU_BATCH,
         )

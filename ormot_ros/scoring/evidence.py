@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
+from scipy.special import logit
 
 from ormot_ros.frame import Floats
 from ormot_ros.language.query import Query
@@ -15,7 +15,8 @@ from ormot_ros.scoring.observation import Measurement, Observation, pool
 from ormot_ros.scoring.scorers import HOPELESS, Scorer
 
 _MOST_VERDICTS = 8
-_UNSURE_LOG_ODDS = 1.5
+# A verdict varies by about 2 from view to view, so a belief near the threshold wants some more.
+_UNSURE_LOG_ODDS, _VERDICTS_TO_SETTLE = 1.0, 2
 _MUCH_BETTER = 2.0
 _CLEAR_YES = 3.5
 _REVIEW_S = 0.5
@@ -80,10 +81,10 @@ class Evidence:
             # The LVLM is slow, so it is not asked unless its Yes would make a match.
             at_best = scorer.belief(cues, _CLEAR_YES) or 0.0
             can_match = at_best >= min(context.threshold, 0.5)
-            if prior < HOPELESS:
-                belief = prior
-            elif verdict is not None:
+            if verdict is not None:
                 belief = scorer.belief(cues, verdict[column])
+            elif prior < HOPELESS:
+                belief = prior
             elif cues and not can_match:
                 belief = min(prior, at_best)
             if belief is not None:
@@ -99,8 +100,11 @@ class Evidence:
     def _next_view(
         self, recent: list[Measurement], stamp_s: float, colour: Floats | None, context: Context
     ) -> View | None:
-        """Want a first verdict, a second if that was unsure, or one on a much better view."""
-        is_unsure = len(recent) == 1 and np.abs(recent[0].values).min() < _UNSURE_LOG_ODDS
+        """Want a first verdict, more while a belief is unsure, or one on a much better view."""
+        is_unsure = len(recent) < _VERDICTS_TO_SETTLE and any(
+            abs(logit(belief) - logit(context.threshold)) < _UNSURE_LOG_ODDS
+            for belief in self.looks.values()
+        )
         best = max((each.observation.clarity(colour) for each in recent), default=0)
         judged = [each.observation for each in self._verdicts]
         clarities = {

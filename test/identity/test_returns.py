@@ -99,3 +99,12 @@ def test_someone_is_known_again_while_a_stranger_has_their_old_track(delay_s):
     stage.play([moved], delay_s)
     stranger, her = by_column(stage.play([Block(200, "white"), moved], 3))
     assert her == 1 != stranger
+
+
+def test_someone_unmistakable_is_never_published_under_another_id():
+    stage = Stage("all people")
+    stage.play([RED, BLUE], 3)
+    away(stage, [BLUE], 20)
+    del stage.answers[:]
+    stage.play([BLUE, Block(850, "red")], 1)
+    assert {key for answer in stage.answers for key in ids(answer)} == {1, 2}
