@@ -17,7 +17,7 @@ help:
 	@echo 'make demo      run the node on real footage   [INPUT=bag-or-video] [DESCRIPTION="..."] [SPEED=0.5]'
 	@echo 'make test      run the tests'
 	@echo 'make bench     run the benchmarks             [DATA=folder]'
-	@echo 'make fit       fit the scorers again          DATA=folder'
+	@echo 'make fit       fit the weights again          DATA=folder'
 	@echo 'make lint      run ruff, import-linter and mypy'
 
 install: $(INSTALLED)
@@ -34,6 +34,7 @@ bench: install
 	@$(BIN)/python -m benchmarks $${DATA:+"--data=$$DATA"}
 
 fit: install
+	@$(BIN)/python -m fitting.discriminant $${DATA:+"--data=$$DATA"}
 	@$(BIN)/python -m fitting --profile cpu $${DATA:+"--data=$$DATA"}
 
 lint: install

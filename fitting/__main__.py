@@ -55,7 +55,8 @@ def main() -> None:
             for examples in (unjudged, judged, pairs)
         )
         path = weights_without(left_out) if left_out else WEIGHTS
-        write_weights(path, perception.name, judge.name, _scorer(first, second), _same_person(same))
+        identity = _same_person(same) if settings.identity.model else []
+        write_weights(path, perception.name, judge.name, _scorer(first, second), identity)
         print(f"Wrote {path}")
 
 

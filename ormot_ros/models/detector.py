@@ -45,10 +45,11 @@ class Detector:
             "detector",
             folder,
             module("Detection", folder, person),
-            [np.zeros((1, *(self._fixed_size or (480, 800)), 3), np.uint8)],
+            [np.zeros((1, *(self._fixed_size or _WINDOW_SIZE), 3), np.uint8)],
             [(1, *(self._fixed_size or (-1, -1)), 3)],
             # What 8-bit convolutions cost has been measured for DETR's ResNet, and no other's.
             dead_leaves if kind == "detr" else None,
+            has_few_sizes=not self._fixed_size,
             can_replay=kind in _REPLAYABLE,
         )
         self._network = prepare(recipe, compute)

@@ -7,6 +7,7 @@ import mmap
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,20 +26,46 @@ _log = logging.getLogger(__name__)
 _OPTIONS = {"ENABLE_CPU_PINNING": False}
 _CPU_PROPERTIES = ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
 _SMOOTHING = 0.6
-_BLOB = "network.blob"
+_BLOB, _MODEL = "network.blob", "model.xml"
+_SIZES_IN_MEMORY = 3
 
 
 def compiled(recipe: Recipe) -> Network:
     """Load a network for this CPU. OpenVINO picks bfloat16 where that is faster."""
     core = openvino.Core()
+    cpu = (core.get_property("CPU", name) for name in _CPU_PROPERTIES)
+    version = openvino.get_version(), REVISION, *cpu
+
+    def compile_to(model: Any, draft: Path) -> None:
+        network = core.compile_model(model, "CPU", _OPTIONS)
+        (draft / _BLOB).write_bytes(network.export_model().getbuffer())
 
     def convert(draft: Path) -> None:
         _log.info("Optimising the %s for this CPU, once", recipe.name)
-        network = core.compile_model(_convert(recipe), "CPU", _OPTIONS)
-        (draft / _BLOB).write_bytes(network.export_model().getbuffer())
+        if recipe.has_few_sizes:
+            openvino.save_model(_convert(recipe), draft / _MODEL, compress_to_fp16=False)
+        else:
+            compile_to(_convert(recipe), draft)
 
-    cpu = (core.get_property("CPU", name) for name in _CPU_PROPERTIES)
-    folder = cached(recipe.name, recipe.weights, (openvino.get_version(), REVISION, *cpu), convert)
+    @lru_cache(_SIZES_IN_MEMORY)
+    def sized(*size: int) -> Network:
+        def fix(draft: Path) -> None:
+            model = core.read_model(folder / _MODEL)
+            model.reshape([1, *size])
+            compile_to(model, draft)
+
+        return _imported(core, cached(recipe.name, recipe.weights, (*version, size), fix), recipe)
+
+    folder = cached(
+        recipe.name, recipe.weights, version + ("any size",) * recipe.has_few_sizes, convert
+    )
+    if recipe.has_few_sizes:
+        sized(*recipe.example[0].shape[1:])
+        return lambda batch: sized(*batch.shape[1:])(batch)
+    return _imported(core, folder, recipe)
+
+
+def _imported(core: Any, folder: Path, recipe: Recipe) -> Network:
     with (folder / _BLOB).open("rb") as stream:
         blob = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
     mapped = openvino.Tensor(np.frombuffer(blob, np.uint8), shared_memory=True)
@@ -88,14 +115,10 @@ def _quantise(model: Any, recipe: Recipe) -> Any:
         # The layers alone. Attention and the ends of the tower would lose more than they gain.
         ends = [".*head.*", ".*connector.*"]
         types = ["ScaledDotProductAttention", "Convolution"]
-        scope, kind = (
-            nncf.IgnoredScope(patterns=ends, types=types, validate=False),
-            nncf.ModelType.TRANSFORMER,
-        )
-        options.smooth_quant_alphas.matmul, options.overflow_fix = (
-            _SMOOTHING,
-            nncf.OverflowFix.ENABLE,
-        )
+        scope = nncf.IgnoredScope(patterns=ends, types=types, validate=False)
+        kind = nncf.ModelType.TRANSFORMER
+        options.smooth_quant_alphas.matmul = _SMOOTHING
+        options.overflow_fix = nncf.OverflowFix.ENABLE
     return nncf.quantize(
         model,
         nncf.Dataset(samples),

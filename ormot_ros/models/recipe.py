@@ -21,10 +21,15 @@ class Recipe:
     """How to build a network, which is skipped when its compiled form is cached.
 
     `build` gives a torch module. `shapes` has -1 for the axes that vary; a batch fixed at 1 is run
-    row by row. On a CPU, weights take 8 bits; with `calibration`, which gives typical inputs, the
-    convolutions run wholly in 8 bits instead, or the layers if it `is_transformer`. A GPU records a
-    network that it `can_replay`: one with a single input, on whose values it never branches, in
-    batches of `gpu_batch` if that is given.
+    row by row.
+
+    On a CPU, weights take 8 bits; with `calibration`, which gives typical inputs, the convolutions
+    run wholly in 8 bits instead, or the layers if it `is_transformer`. One that `has_few_sizes` of
+    its single input is compiled for each, which runs faster: for the example's at once, and for
+    others as they come.
+
+    A GPU records a network that it `can_replay`: one with a single input, on whose values it never
+    branches, in batches of `gpu_batch` if that is given.
     """
 
     name: str
@@ -34,6 +39,7 @@ class Recipe:
     shapes: Sequence[Sequence[int]]
     calibration: Callable[[], Sequence[Array]] | None = None
     is_transformer: bool = False
+    has_few_sizes: bool = False
     can_replay: bool = False
     gpu_batch: int | None = None
 

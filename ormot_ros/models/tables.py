@@ -1,27 +1,37 @@
 """Vocabulary tables, read straight from a model's file so that they take no memory."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from safetensors import safe_open
 
 from ormot_ros.models.recipe import Array
 
+_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+
 
 class Tables:
-    """The tensors in a model's folder."""
+    """The tensors in a model's folder.
+
+    `safetensors` gives NumPy no bfloat16 without `ml_dtypes`, which takes half a second to import.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self._file = safe_open(folder / "model.safetensors", "np")
+        self._path = folder / "model.safetensors"
+        with self._path.open("rb") as file:
+            self._header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+            self._start = file.tell()
 
     def shape(self, table: str) -> list[int]:
         """Give a tensor's shape."""
-        return list(self._file.get_slice(table).get_shape())
+        return list(self._header[table]["shape"])
 
     def rows(self, table: str, tokens: Sequence[int]) -> Array:
         """Give some rows of a table."""
-        rows = self._file.get_slice(table)
-        if rows.get_dtype() == "BF16":
-            import ml_dtypes  # noqa: F401  It teaches NumPy bfloat16, in half a second.
-        return np.concatenate([rows[token : token + 1] for token in tokens]).astype(np.float32)
+        entry = self._header[table]
+        kind, offset = entry["dtype"], self._start + entry["data_offsets"][0]
+        rows = np.memmap(self._path, _TYPES[kind], "r", offset, tuple(entry["shape"]))[list(tokens)]
+        if kind == "BF16":  # It is the upper half of a float32.
+            return np.asarray(rows.astype(np.uint32) << 16).view(np.float32)
+        return np.asarray(rows, np.float32)

@@ -1,5 +1,7 @@
 """The package's weights, and the evidence that they weigh."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -105,3 +107,21 @@ def test_the_richest_weights_that_have_their_cues_say_who_is_who():
     alike, unlike = ({"embedding": e, "embedding lead": e - 0.4} for e in (0.75, 0.3))
     odds = [Scorers().same_person(colours | more) for more in (unlike, {}, alike)]
     assert odds[0] < -2 < odds[1] < 2 < odds[2]
+
+
+@pytest.mark.parametrize(("bias", "verdict", "is_wanted"), [(-2.5, 3.0, True), (3.0, 0.5, False)])
+def test_a_second_view_is_wanted_while_the_belief_is_unsure(bias, verdict, is_wanted):
+    memory = person(0.13)
+    [view] = memory.views
+    memory.views.append(replace(view, observation=replace(view.observation)))
+    evidence = Evidence(LOOK, memory)
+    evidence.add(view.observation, np.array([verdict]))
+    evidence.review(0.0, None, context(Fitted({"bias": 0.0}, {"bias": bias, "verdict": 1.0})))
+    assert (evidence.wanted is not None) == is_wanted
+
+
+def test_a_verdict_still_counts_once_the_encoder_has_lost_hope():
+    evidence = Evidence(LOOK, memory := person(0.13))
+    evidence.add(memory.views[0].observation, np.array([4.0]))
+    evidence.review(0.0, None, context(Fitted({"bias": -3.0}, {"bias": -2.0, "verdict": 1.0})))
+    assert evidence.looks == {"a juggler": pytest.approx(0.88, abs=0.01)}

@@ -136,3 +136,26 @@ def test_oc_sort_gives_steady_ids():
     ids = [step(tracker, n, at(100 + 2 * n, 600 - 2 * n)) for n in range(20)]
     assert sorted(ids[5].values()) == [1, 2]
     assert all(each == ids[5] for each in ids[5:])
+
+
+def test_someone_who_comes_nearer_keeps_growing_between_detections():
+    tracker = tracker_with()
+    for frame in range(74):
+        tracker.predict(frame * PERIOD_S, turn_px=0.0)
+        height = 50 * np.exp(0.25 * frame * PERIOD_S)
+        if frame % 6 == 0 and frame < 70:
+            box = [500 - height / 6, 100 - height / 2, 500 + height / 6, 100 + height / 2]
+            tracker.update(Detections(as_boxes(box), np.ones(1)))
+    [track] = tracker.visible()
+    # The last detection is 11% shorter.
+    assert track.box[3] - track.box[1] == pytest.approx(height, rel=0.07)
+
+
+@pytest.mark.parametrize(
+    ("column", "score", "count"), [(318, 0.98, 1), (318, 1, 2), (335, 0.98, 2)]
+)
+def test_an_unsure_second_box_of_someone_starts_no_track(column, score, count):
+    tracker = tracker_with()
+    step(tracker, 0, at(300))
+    step(tracker, 1, replace(at(300, column), scores=np.array([1, score])))
+    assert len(tracker.tracks) == count
