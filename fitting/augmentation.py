@@ -52,7 +52,7 @@ class Augmenter:
             piece = leaves[-rows:, random.integers(0, len(leaves) - rows) :][:, : rows // 2]
         else:
             side = random.choice(self._crops)[:, :_SIDE_COLUMNS]
-            piece = np.tile(np.hstack([side, side[:, ::-1]]), (1, random.integers(1, 5), 1))
+            piece = np.tile(np.hstack([side, side[:, ::-1]]), (1, int(random.integers(1, 5)), 1))
         [picture] = stretched([piece], SIZE)
         shade = random.uniform(20, 220) + random.normal(0, 18, 3)
         return np.asarray((picture - picture.mean()) * random.uniform(0.4, 1.3) + shade)

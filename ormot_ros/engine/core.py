@@ -10,7 +10,7 @@ from ormot_ros.engine.optics import Optics
 from ormot_ros.engine.search import Search
 from ormot_ros.engine.task import Task, Wanted
 from ormot_ros.engine.world import World
-from ormot_ros.frame import Floats, Frame
+from ormot_ros.frame import Frame
 from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Result
@@ -102,18 +102,19 @@ class Engine:
             for search in searches:
                 if runner.is_free() and (crops := search.crop_request(world)):
                     runner.submit(crops)
-        pointed = [box for task in self.tasks.values() if (box := task.pointed_box(world))]
-        if runner.is_free() and world.is_due(at_once=bool(pointed)):
+        is_pointing = any(task.pointed_box(world) for task in self.tasks.values())
+        if runner.is_free() and world.is_due(at_once=is_pointing):
             self._crops_next = True
-            job = world.detection_job(self._demand(as_boxes(pointed)))
+            job = world.detection_job(self._demand(world))
             runner.submit(Request(job, partial(self._update, world)))
 
-    def _demand(self, pointed: Floats) -> Demand:
+    def _demand(self, world: World) -> Demand:
         tasks, registry = self.tasks.values(), self._registry
         people = {
             person: reduce(or_, (task.interest(person, registry) for task in tasks), Interest.NONE)
             for person in registry.identities
         }
+        pointed = as_boxes([box for task in tasks if (box := task.pointed_box(world))])
         # Without sweeps, everyone is treated alike, so no task changes another's tracks.
         is_searching = (
             any(task.is_searching for task in tasks) or not self._settings.detector.sweep_s

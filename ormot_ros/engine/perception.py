@@ -22,7 +22,7 @@ from ormot_ros.tracking.track import Detections, occlusion
 
 _HURRY = 4
 _KNOWN_IOU = 0.15
-_WORTH_ENCODING = 0.05
+_WORTH_ENCODING, _WORTH_AT_FIRST_SIGHT = 0.05, 0.6
 _CLIP_SCALE = 100.0
 _BASELINE_LOG_ODDS = np.log(0.9 / 0.1)
 
@@ -127,6 +127,9 @@ def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
     needs[rows] = job.needs[columns]
     seen = zip(found.boxes, found.scores, occlusion(ring, found.boxes), strict=True)
     worth = needs * [quality(ring, *each) for each in seen] + (needs == 1) * _WORTH_ENCODING
+    if found.region is not None:  # In a crowd, a poor first sight is often the last.
+        is_new = np.isin(np.arange(len(found)), rows, invert=True)
+        worth[is_new & (worth < _WORTH_AT_FIRST_SIGHT)] = 0
     most = max(1, round(appearance.crops_per_megapixel * ring.width * ring.height / 1e6))
     if job.is_hurried:
         most = max(min(most, 2), most // _HURRY)

@@ -34,7 +34,9 @@ class Metric:
             self._refit()
         if self._factor is None:
             return embeddings
-        return np.asarray(solve_triangular(self._factor, embeddings.T, lower=True).T)
+        return np.asarray(
+            solve_triangular(self._factor, embeddings.T, lower=True, check_finite=False).T
+        )
 
     def _refit(self) -> None:
         deviations, self._deviations = np.array(self._deviations), []

@@ -22,7 +22,8 @@ _ENOUGH_S = 1.5
 # Each sample fewer than these asks for so much more in log-odds.
 _SAMPLES_TO_DECIDE, _HASTE = 3, 1.0
 _NEWCOMER_S, _EAGER_S, _RETRY_S = 30.0, 3.0, 1.0
-_LONGEST_STEP_S, _ROUNDING_S = 1e4, 1e-4
+# A longer step between two stamps is taken for a clock that was set.
+_LONGEST_STEP_S, _ROUNDING_S = 600.0, 1e-4
 
 
 class Registry:

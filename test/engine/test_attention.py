@@ -9,7 +9,7 @@ from support.painted import Block
 from support.stage import Stage, columns
 
 from ormot_ros import Follow
-from ormot_ros.engine import sweep
+from ormot_ros.engine import perception, sweep
 from ormot_ros.engine.attention import Attention, Demand
 from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.geometry import tiles, windows
@@ -165,3 +165,17 @@ def test_a_window_shows_its_person_whole_at_any_border(box, wraps):
 def test_whoever_is_measured_is_never_boxed_in_a_window(detector, sentence, in_windows):
     Stage(sentence).play([RED, BLUE, WHITE], 3)
     assert bool(detector.windows) == in_windows
+
+
+@pytest.mark.parametrize(
+    ("is_sweeping", "is_known", "rows"),
+    [(True, False, [0]), (True, True, [0, 1]), (False, False, [0, 1])],
+)
+def test_in_a_sweep_someone_faint_is_encoded_only_at_second_sight(is_sweeping, is_known, rows):
+    ring, boxes = Ring(3760, 480), as_boxes([(100, 100, 180, 300), (500, 200, 512, 230)])
+    found = Detections(
+        boxes, np.ones(2), region=as_boxes((0, 0, 800, 480)) if is_sweeping else None
+    )
+    known = boxes[: 2 * is_known]
+    job = DetectionJob(painted.paint(), known, np.ones(len(known)), Settings())
+    assert perception._wanted(job, ring, found).tolist() == rows

@@ -63,7 +63,7 @@ def test_of_two_who_look_the_same_and_have_left_neither_is_guessed():
     assert ids(stage.play([Block(400, "red")], 3)) == [3]
 
 
-@pytest.mark.parametrize("silence_s", [1.1, 8, 60])
+@pytest.mark.parametrize("silence_s", [1.1, 8, 60, 9000])
 def test_ids_outlast_the_cameras_silence_and_no_old_box_is_published(silence_s):
     stage = Stage("all people")
     stage.play([RED, BLUE], 3)
