@@ -31,7 +31,7 @@ class Embedder:
         crop = np.zeros((1, *SIZE, 3), np.uint8)
         # No 8-bit layers: the map would magnify their noise.
         recipe = Recipe(
-            "embedder stages",
+            "embedder",
             folder,
             module("Bands", folder, _BANDS),
             [crop],

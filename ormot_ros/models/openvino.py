@@ -56,9 +56,7 @@ def compiled(recipe: Recipe) -> Network:
 
         return _imported(core, cached(recipe.name, recipe.weights, (*version, size), fix), recipe)
 
-    folder = cached(
-        recipe.name, recipe.weights, version + ("any size",) * recipe.has_few_sizes, convert
-    )
+    folder = cached(recipe.name, recipe.weights, version, convert)
     if recipe.has_few_sizes:
         sized(*recipe.example[0].shape[1:])
         return lambda batch: sized(*batch.shape[1:])(batch)

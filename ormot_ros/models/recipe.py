@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-REVISION = 6
+REVISION = 7
 """Raise it when a module or the conversion changes, or what is cached of the old stays in use."""
 
 Array: TypeAlias = NDArray[Any]

@@ -17,7 +17,8 @@ _START_SPEED_SIGMA = 0.8
 _ACCELERATION_SIGMA = 0.5
 _DRIFT_SIGMA = 0.12
 _HEIGHT_MEMORY_S, _SHAPE_MEMORY_S, _GROWTH_MEMORY_S = 0.1, 0.3, 1.5
-_GROWTH_FADE_S, _LARGEST_SURPRISE = 2.0, 0.1
+# A larger step in height is someone being hidden or uncovered, and not their approach.
+_GROWTH_FADE_S, _LARGEST_RISE = 2.0, 0.1
 _UNSEEN_MEMORY_S = 2.0
 _UNSEEN_ACCELERATION_SIGMA = 0.1
 _UNSEEN_SWERVE = 0.5
@@ -109,9 +110,7 @@ class KalmanState:
         spread = (wider - taller) * -np.expm1(-weight_s / _SHAPE_MEMORY_S)
         size, growth = self.size.copy(), self.growth.copy()
         size[rows] *= np.exp(np.stack([rise + spread, rise], axis=1))
-        growth[rows] += rise.clip(-_LARGEST_SURPRISE, _LARGEST_SURPRISE) / (
-            _GROWTH_MEMORY_S + weight_s
-        )
+        growth[rows] += rise.clip(-_LARGEST_RISE, _LARGEST_RISE) / (_GROWTH_MEMORY_S + weight_s)
         return replace(self, size=size, growth=growth)
 
     def _updated(self, measured: int, surprise: Floats, noise: Floats) -> "KalmanState":
