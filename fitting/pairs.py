@@ -72,8 +72,8 @@ class Pairs:
                     galleries[owner].note(*_ALWAYS)
             if appearance := Appearance.of(run):
                 lineup = Lineup(galleries, metric)
-                # Once more without their own gallery, as when a stranger comes.
                 in_colours = appearance._replace(embedding=None)
+                # Once more without their own gallery, as when a stranger comes.
                 for seen, without in product((appearance, in_colours), (None, person)):
                     for owner, cues in lineup.cues(seen, [_ALWAYS], without=without).items():
                         yield Example(

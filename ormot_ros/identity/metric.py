@@ -27,6 +27,8 @@ class Metric:
         """Take a sample that is surely of a gallery's person."""
         if sample.is_clear and sample.embedding is not None and gallery.mean_embedding is not None:
             self._deviations.append(sample.embedding - gallery.mean_embedding)
+        if len(self._deviations) >= _MEMORY:  # For hours, nobody may need comparing.
+            self._refit()
 
     def whiten(self, embeddings: Floats) -> Floats:
         """Map rows to a space in which a person varies about equally in every direction."""

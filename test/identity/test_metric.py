@@ -1,5 +1,7 @@
 """What is learnt on the spot about which differences count."""
 
+import pickle
+
 import numpy as np
 
 from ormot_ros.frame import unit
@@ -45,3 +47,12 @@ def test_a_picture_that_never_changes_leaves_the_angles_as_they_were():
     for _ in range(100):
         metric.learn(Sample(Observation(0, 1, COLOUR), HER, 0), known)
     np.testing.assert_allclose(unit(metric.whiten(HER + HIM)), unit(HER + HIM))
+
+
+def test_it_stops_growing_although_nobody_is_compared():
+    metric, known, sizes = Metric(), gallery(HER), []
+    for _ in range(2):
+        for _ in range(6000):
+            metric.learn(Sample(Observation(0, 1, COLOUR), HIM, 0), known)
+        sizes.append(len(pickle.dumps(metric)))
+    assert sizes[1] <= sizes[0]
