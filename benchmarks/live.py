@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -257,12 +256,8 @@ def main() -> None:
                 probe, node, crowd, folder, videos, arguments.seconds, arguments.sentences
             )
             rows += start(bench, started_s)
-            try:
-                for name in arguments.only:
-                    rows += SECTIONS[name](bench)
-            except TimeoutError:
-                print(node.log, file=sys.stderr)
-                raise
+            for name in arguments.only:
+                rows += SECTIONS[name](bench)
             rows += stop(bench)
     finally:
         print(tabulate(rows, ("measure", "result", "target"), tablefmt="github"))

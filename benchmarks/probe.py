@@ -96,7 +96,9 @@ class NodeProcess:
     def __enter__(self) -> "NodeProcess":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is TimeoutError:
+            print(self.log, file=sys.stderr)
         with suppress(subprocess.TimeoutExpired):
             self.interrupt()
         with suppress(ProcessLookupError):

@@ -100,9 +100,6 @@ def main() -> int:
     with Probe() as probe, NodeProcess(probe.namespace, {"node.frozen_s": 2.0}) as node:
         try:
             rows += soak(probe, node, scene, arguments.minutes)
-        except TimeoutError:
-            print(node.log, file=sys.stderr)
-            raise
         finally:
             table = [row[:3] for row in rows]
             print(tabulate(table, ("measure", "result", "target"), tablefmt="github"))

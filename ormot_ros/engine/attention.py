@@ -83,11 +83,7 @@ class Attention:
             if track.missed_s >= _AWAITED_S:
                 continue
             is_shaky = (track.missed_s or person.doubt) and not demand.is_measuring
-            if (
-                sweep_s
-                and Interest.LIKELY in interest
-                and (is_shaky or Interest.WATCHED in interest)
-            ):
+            if Interest.LIKELY in interest and (is_shaky or Interest.WATCHED in interest):
                 faint.append(person)
             if Interest.WATCHED in interest:
                 period_s = 0.0
@@ -122,6 +118,6 @@ class Attention:
             is_new = is_larger and Interest.POSSIBLE in interest
             return 0.5 * (is_new or stamp_s - last.stamp_s >= _BYSTANDERS_SLOWER * period_s)
         if len(features) < _FEATURES_TO_KNOW:
-            goes_first = settings.detector.sweep_s and Interest.UNDECIDED in interest
-            return (0.9 if goes_first else 0.5) * (stamp_s - last.stamp_s >= _GLIMPSE_S)
+            need = 0.9 if Interest.UNDECIDED in interest else 0.5
+            return need * (stamp_s - last.stamp_s >= _GLIMPSE_S)
         return min(0.2 * (stamp_s // period_s - last.stamp_s // period_s), 0.9)

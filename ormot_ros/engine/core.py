@@ -110,17 +110,21 @@ class Engine:
 
     def _demand(self, world: World) -> Demand:
         tasks, registry = self.tasks.values(), self._registry
+        pointed = as_boxes([box for task in tasks if (box := task.pointed_box(world))])
+        # Without sweeps, everyone is treated alike, so no task changes another's tracks.
+        if not self._settings.detector.sweep_s:
+            return Demand(dict.fromkeys(registry.identities, Interest.NONE), pointed)
         people = {
             person: reduce(or_, (task.interest(person, registry) for task in tasks), Interest.NONE)
             for person in registry.identities
         }
-        pointed = as_boxes([box for task in tasks if (box := task.pointed_box(world))])
-        # Without sweeps, everyone is treated alike, so no task changes another's tracks.
-        is_searching = (
-            any(task.is_searching for task in tasks) or not self._settings.detector.sweep_s
+        return Demand(
+            people,
+            pointed,
+            is_searching=any(task.is_searching for task in tasks),
+            is_lost=any(task.is_lost for task in tasks),
+            is_measuring=any(task.is_measuring for task in tasks),
         )
-        is_lost, is_measuring = any(t.is_lost for t in tasks), any(t.is_measuring for t in tasks)
-        return Demand(people, pointed, is_searching, is_lost, is_measuring)
 
     def _update(self, world: World, found: Detections) -> None:
         if world is self.world:

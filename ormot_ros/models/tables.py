@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from safetensors import SafetensorError, safe_open
 
+from ormot_ros.errors import OrmotError
 from ormot_ros.models.recipe import Array
 
 _TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
@@ -19,9 +21,13 @@ class Tables:
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / "model.safetensors"
-        with self._path.open("rb") as file:
-            self._header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-            self._start = file.tell()
+        try:
+            # It checks the header against the file, and reads no tensor.
+            with safe_open(self._path, "numpy"), self._path.open("rb") as file:
+                self._header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+                self._start = file.tell()
+        except (OSError, SafetensorError) as error:
+            raise OrmotError(f"cannot read {self._path} ({error}); download it again") from error
 
     def shape(self, table: str) -> list[int]:
         """Give a tensor's shape."""
