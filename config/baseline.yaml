@@ -11,6 +11,7 @@
       weak_threshold: 0.8
       tile_px: 0
       megapixels: 8.0
+      least_megapixels: 0.0
     appearance:
       encoder: clip
       model: timm/vit_base_patch32_clip_224.openai

@@ -1,6 +1,7 @@
 """A person detector from transformers, run on tiles that overlap the seam."""
 
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,7 @@ class Detector:
         except (OSError, ValueError, KeyError) as error:
             raise OrmotError(f"{settings.model} is not a detector with a class `person`") from error
         self._tile_px, self._is_on_gpu = settings.tile_px, uses_gpu(compute)
+        self._least_pixels = settings.least_megapixels * 1e6
         recipe = Recipe(
             "detector",
             folder,
@@ -85,7 +87,8 @@ class Detector:
 
     def tile_size(self, ring: Ring) -> tuple[int, int]:
         """Give the height and the width at which the network sees a tile."""
-        tile, zoom = self.plan(ring)[0], _zoom(ring)
+        tile = self.plan(ring)[0]
+        zoom = max(_zoom(ring), math.sqrt(self._least_pixels / (ring.width * ring.height)))
         return self._fixed_size or (
             round(ring.height * zoom),
             round((tile.stop - tile.start) * zoom),

@@ -75,6 +75,12 @@ class DetectorSettings:
         "Larger frames are shrunk to this for the models. Raising it finds people farther away.",
         within=(0.1, 8),
     )
+    least_megapixels: float = setting(
+        0.65,
+        "Smaller frames are enlarged to this for the detector. Raising it finds people farther "
+        "away, and costs time in proportion.",
+        within=(0, 8),
+    )
 
 
 @dataclass(frozen=True)
