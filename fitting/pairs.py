@@ -40,13 +40,12 @@ class Pairs:
 
     def add(self, index: int, stamp_s: float, found: Detections, ring: Ring) -> None:
         """Take one detector pass."""
-        assert found.colours is not None
         people = self._labels.tracks.get(index, {}) | self._labels.ignored.get(index, {})
         rows, columns = ring.match(found.boxes, as_boxes(list(people.values())), SAME_PERSON_IOU)
         hidden = occlusion(ring, found.boxes[rows])
         for row, column, share in zip(rows, columns, hidden, strict=True):
-            embedding = None if found.embeddings is None else found.embeddings[row]
-            observation = Observation(stamp_s, 1.0, found.colours[row])
+            colour, _, embedding = found.vectors(row)
+            observation = Observation(stamp_s, 1.0, colour)
             self._samples[list(people)[column]].append(Sample(observation, embedding, share))
 
     def examples(self) -> Iterator[Example]:

@@ -69,6 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
     from tqdm.contrib.logging import tqdm_logging_redirect
 
     from ormot_ros.api import Tracker
+    from ormot_ros.io.ahead import read_ahead
     from ormot_ros.io.outputs import RunFolder
     from ormot_ros.io.sources import open_source
 
@@ -102,7 +103,7 @@ def run(arguments: argparse.Namespace) -> None:
         ) as outputs,
         # The delay keeps the bar off the screen until there is a frame to count.
         tqdm_logging_redirect(
-            islice(source.frames(settings.camera), limit),
+            read_ahead(islice(source.frames(settings.camera), limit)),
             total=total,
             unit="frame",
             mininterval=1,

@@ -9,6 +9,7 @@ from ormot_ros.engine.jobs import CropJob, DetectionJob, TextJob
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image, Rows, unit
 from ormot_ros.geometry.ring import Ring, areas, around, centres, sizes
+from ormot_ros.identity.gallery import CLEAR_SHARE
 from ormot_ros.models.detector import Detector
 from ormot_ros.models.devices import reporting_a_full_gpu
 from ormot_ros.models.loading import load_embedder, load_encoder, load_vectors
@@ -65,16 +66,17 @@ class Perception:
             found = Detections(boxes, np.ones(len(boxes)))
         found = found.only(areas(found.boxes) >= 1)
 
-        features = None
-        if len(wanted := _wanted(job, ring, found)):
-            taken = self._features(job.image, ring, found.boxes[wanted])
-            features = np.zeros((len(found), taken.shape[1]))
-            features[wanted] = taken
+        features = embeddings = None
+        if len(rows := _wanted(job, ring, found)):
+            features = _spread(self._features(job.image, ring, found.boxes[rows]), rows, found)
+        if (
+            self._embedder
+            and not job.light.is_grey
+            and len(rows := _in_the_clear(job, ring, found))
+        ):
+            crops = [job.light.undo(ring.crop(job.image, box)) for box in found.boxes[rows]]
+            embeddings = _spread(self._embedder.embed(crops), rows, found)
         colours = signatures(job.image, ring, found.boxes, job.light)
-        embeddings = None
-        if self._embedder and len(found) and not job.light.is_grey:
-            crops = [job.light.undo(ring.crop(job.image, box)) for box in found.boxes]
-            embeddings = self._embedder.embed(crops)
         return replace(found, colours=colours, features=features, embeddings=embeddings)
 
     def _features(self, image: Image, ring: Ring, boxes: Floats) -> Floats:
@@ -115,6 +117,19 @@ class Selection(Perception):
             wanted, anyone = self._encoder.texts([f"a photo of {sentence}", "a photo of a person"])
             self._contrasts[sentence] = _CLIP_SCALE * (wanted - anyone)
         return found.only(found.features @ self._contrasts[sentence] > _BASELINE_LOG_ODDS)
+
+
+def _spread(vectors: Floats, rows: Rows, found: Detections) -> Floats:
+    """Give a row for each detection, with zeros for those that have no vector."""
+    spread = np.zeros((len(found), vectors.shape[1]), vectors.dtype)
+    spread[rows] = vectors
+    return spread
+
+
+def _in_the_clear(job: DetectionJob, ring: Ring, found: Detections) -> Rows:
+    """Choose whom to embed. No gallery takes a sample of someone whom others surely hide."""
+    is_sure = found.scores >= job.settings.detector.threshold
+    return np.flatnonzero(occlusion(ring, found.boxes, by=is_sure) < CLEAR_SHARE)
 
 
 def _wanted(job: DetectionJob, ring: Ring, found: Detections) -> Rows:

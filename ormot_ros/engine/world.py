@@ -202,10 +202,8 @@ class World:
         return Identity(track, Trajectory(self.locator.camera, newcomer=self.has_begun()))
 
     def _sample(self, match: Match, found: Detections, stamp_s: float) -> Sample:
-        row, rows = match.row, (found.colours, found.embeddings)
-        colour, embedding = (_taken(each, row) for each in rows)
-        box = found.boxes[row]
-        clarity = quality(self.ring, box, found.scores[row], match.hidden)
+        box, (colour, _, embedding) = found.boxes[match.row], found.vectors(match.row)
+        clarity = quality(self.ring, box, found.scores[match.row], match.hidden)
         seen = Observation(stamp_s, clarity, colour, box[3] - box[1])
         return Sample(seen, embedding, match.hidden, is_headless(self.ring, box))
 
@@ -216,12 +214,9 @@ class World:
         if self._meter.light.is_grey:
             observation = replace(observation, quality=_GREY_WORTH * observation.quality)
         memory.offer(observation, seen.image, self.ring, found.boxes[match.row])
-        if (feature := _taken(found.features, match.row)) is not None:
+        _, feature, _ = found.vectors(match.row)
+        if feature is not None:
             memory.add_feature(observation, feature)
             self._crowd.pop(match.track.id, None)
             if (feature := memory.feature(None, seen.stamp_s)) is not None:
                 self._crowd = dict([*self._crowd.items(), (match.track.id, feature)][-_CROWD:])
-
-
-def _taken(vectors: Floats | None, row: int) -> Floats | None:
-    return None if vectors is None or not vectors[row].any() else vectors[row].copy()

@@ -12,6 +12,7 @@ from ormot_ros.evaluation.metrics import Score, score_annotation
 from ormot_ros.frame import Frame
 from ormot_ros.geometry.projection import projection_of
 from ormot_ros.geometry.ring import Ring
+from ormot_ros.io.ahead import read_ahead
 from ormot_ros.io.sources import Source, open_source
 from ormot_ros.settings.camera import CameraSettings
 
@@ -48,7 +49,7 @@ class Scene:
     ) -> Iterator[Frame]:
         """Stream the frames, with a progress bar."""
         yield from tqdm(
-            self.source.frames(camera, period_s=period_s),
+            read_ahead(self.source.frames(camera, period_s=period_s)),
             desc=f"{self.name}: {task}",
             total=None if period_s else len(self.indices),
             unit="frame",

@@ -12,7 +12,7 @@ from ormot_ros.tracking import colour
 
 _MOST_COLOURS, _MOST_EMBEDDINGS, _MOST_SPANS = 12, 30, 32
 _NEAREST = 2
-_CLEAR_SHARE = 0.35
+CLEAR_SHARE = 0.35
 # One person can have two boxes for a moment, as when a track ends and another begins.
 _TOGETHER_S = 0.25
 
@@ -28,7 +28,7 @@ class Sample(NamedTuple):
     @property
     def is_clear(self) -> bool:
         """Whether it shows this person rather than their neighbours."""
-        return self.hidden < _CLEAR_SHARE and self.observation.colour is not None
+        return self.hidden < CLEAR_SHARE and self.observation.colour is not None
 
 
 class Appearance(NamedTuple):

@@ -29,6 +29,14 @@ class Detections:
     def __len__(self) -> int:
         return len(self.boxes)
 
+    def vectors(self, row: int) -> tuple[Floats | None, Floats | None, Floats | None]:
+        """Give someone's signature, feature and embedding, or None for any that was not taken."""
+        colour, feature, embedding = (
+            None if each is None or not each[row].any() else each[row].copy()
+            for each in (self.colours, self.features, self.embeddings)
+        )
+        return colour, feature, embedding
+
     def only(self, rows: NDArray[np.bool_]) -> "Detections":
         """Keep some rows."""
         colours, features, embeddings = (
@@ -84,9 +92,9 @@ def blend(old: Floats | None, new: Floats, share: float) -> Floats:
     return unit(new if old is None else (1 - share) * old + share * new)
 
 
-def occlusion(ring: Ring, boxes: Floats) -> Floats:
-    """Give the share of each box that other people's boxes cover."""
-    cover = ring.covered(boxes, boxes)
+def occlusion(ring: Ring, boxes: Floats, by: NDArray[np.bool_] | bool = True) -> Floats:
+    """Give the share of each box that the others cover, or some of them."""
+    cover = ring.covered(boxes, boxes) * by
     np.fill_diagonal(cover, 0)
     # Whoever's feet are lower stands in front, and loses less to the overlap.
     in_front = boxes[:, None, 3] > boxes[None, :, 3]
