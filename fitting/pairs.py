@@ -12,13 +12,14 @@ from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.identity.gallery import Appearance, Gallery, Sample
 from ormot_ros.identity.lineup import Lineup
 from ormot_ros.identity.metric import Metric
+from ormot_ros.identity.presence import Presence
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.tracking.track import Detections, occlusion
 
 # The longer ago, the more the place and the view have changed.
 _GAPS_S = (3.0, 10.0, 30.0)
 # The labels say that all of these people are different, as being seen together would.
-_ALWAYS = (0.0, 1e6)
+_ALWAYS = Presence([(0.0, 1e6)])
 _FILED, _PROBED = 4, 8
 
 
@@ -68,13 +69,13 @@ class Pairs:
                     metric.learn(sample, galleries[owner])
                 if filed := Appearance.of(old):
                     galleries[owner].add(filed)
-                    galleries[owner].note(*_ALWAYS)
+                    galleries[owner].presence = _ALWAYS
             if appearance := Appearance.of(run):
                 lineup = Lineup(galleries, metric)
                 in_colours = appearance._replace(embedding=None)
                 # Once more without their own gallery, as when a stranger comes.
                 for seen, without in product((appearance, in_colours), (None, person)):
-                    for owner, cues in lineup.cues(seen, [_ALWAYS], without=without).items():
+                    for owner, cues in lineup.cues(seen, _ALWAYS, without=without).items():
                         yield Example(
                             self._labels.scene, (person, owner, gap_s), cues, owner == person
                         )

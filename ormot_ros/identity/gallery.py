@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ormot_ros.frame import Floats
-from ormot_ros.geometry.intervals import joined
+from ormot_ros.identity.presence import Presence
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.tracking import colour
 
-_MOST_COLOURS, _MOST_EMBEDDINGS, _MOST_SPANS = 12, 30, 32
+_MOST_COLOURS, _MOST_EMBEDDINGS = 12, 30
 _NEAREST = 2
 CLEAR_SHARE = 0.35
-# One person can have two boxes for a moment, as when a track ends and another begins.
-_TOGETHER_S = 0.25
 
 
 class Sample(NamedTuple):
@@ -53,14 +51,14 @@ class Appearance(NamedTuple):
 
 
 class Gallery:
-    """Holds vectors, and never a picture. Its times are on the registry's clock.
+    """Holds vectors, and never a picture.
 
     Colours change with the view, so a few unlike ones are kept. Of the embeddings, the mean
     serves as well.
     """
 
     def __init__(self) -> None:
-        self.spans_s: list[tuple[float, float]] = []
+        self.presence = Presence()
         self.mean_colour: Floats | None = None
         self.mean_embedding: Floats | None = None
         self._colours: list[Floats] = []
@@ -70,11 +68,6 @@ class Gallery:
     def is_empty(self) -> bool:
         """Whether the person has never been seen clearly."""
         return not self._colours
-
-    @property
-    def seen_s(self) -> float:
-        """When the person was last seen."""
-        return self.spans_s[-1][1] if self.spans_s else -np.inf
 
     def add(self, appearance: Appearance) -> None:
         """Remember an appearance."""
@@ -87,34 +80,12 @@ class Gallery:
             np.sort(colour.likeness(np.array(self._colours), signature))[-_NEAREST:].mean()
         )
 
-    def note(self, start_s: float, end_s: float) -> None:
-        """Note a time in which the person was seen. The shortest gap closes if there are many."""
-        spans = joined([*self.spans_s, (start_s, end_s)])
-        if len(spans) > _MOST_SPANS:
-            at = min(range(len(spans) - 1), key=lambda i: spans[i + 1][0] - spans[i][1])
-            spans[at : at + 2] = [(spans[at][0], spans[at + 1][1])]
-        self.spans_s = spans
-
-    def forget_since(self, time_s: float) -> None:
-        """Take back the times from when the track went over to someone else."""
-        self.spans_s = [(start, min(end, time_s)) for start, end in self.spans_s if start < time_s]
-
-    def was_seen_in(self, spans_s: Sequence[tuple[float, float]]) -> bool:
-        """Tell whether the person was seen at the same time as someone else."""
-        shared_s, ours, theirs = 0.0, len(self.spans_s) - 1, len(spans_s) - 1
-        while min(ours, theirs) >= 0 and shared_s <= _TOGETHER_S:
-            (start, end), (their_start, their_end) = self.spans_s[ours], spans_s[theirs]
-            shared_s += max(min(end, their_end) - max(start, their_start), 0)
-            ours, theirs = (ours - 1, theirs) if start > their_start else (ours, theirs - 1)
-        return shared_s > _TOGETHER_S
-
     def absorb(self, other: "Gallery") -> None:
         """Take in another gallery of the same person."""
         for signature in other._colours:
             self._add_colour(signature)
         self._add_embedding(other.mean_embedding, other._embeddings)
-        for span in other.spans_s:
-            self.note(*span)
+        self.presence.absorb(other.presence)
 
     def _add_colour(self, signature: Floats) -> None:
         """Keep a signature. When there are too many, the two most alike become one."""

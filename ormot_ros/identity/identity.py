@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ormot_ros.geometry.trajectory import Trajectory
 from ormot_ros.identity.gallery import Appearance, Gallery, Sample
+from ormot_ros.identity.presence import Presence
 from ormot_ros.scoring.memory import Memory
 from ormot_ros.tracking.colour import likeness
 from ormot_ros.tracking.track import Track
@@ -19,10 +20,14 @@ _TRUST, _TRUST_LOSS, _BRIEF_GAP_S = 5.0, 1.5, 0.3
 
 @dataclass
 class Doubt:
-    """Since when a track may be on someone else, and the log-odds by its motion that it is not."""
+    """Since when a track may be on someone else, and the log-odds by its motion that it is not.
+
+    `presence` is of whoever the track has been on since.
+    """
 
     since_s: float
     trust: float
+    presence: Presence = field(default_factory=Presence)
 
 
 @dataclass(eq=False)
@@ -66,8 +71,17 @@ class Identity:
             if age_s >= _FILING_S or self.gallery.is_empty:
                 self.file()
 
+    def note(self, start_s: float, end_s: float) -> None:
+        """Note a time in which the track was seen without a break."""
+        if self.doubt:
+            self.doubt.presence.note(start_s, end_s)
+        if self.is_confirmed:
+            self.gallery.presence.note(start_s, end_s)
+
     def settle(self) -> None:
-        """End the doubt: the recent samples are this person's."""
+        """End the doubt: the recent samples, and their times, are this person's."""
+        if self.doubt:
+            self.gallery.presence.absorb(self.doubt.presence)
         self.doubt, self.is_confirmed, self._unfiled = None, True, list(self.recent)
         self.file()
 

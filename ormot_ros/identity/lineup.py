@@ -1,6 +1,6 @@
 """An appearance held against everyone who is remembered."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from ormot_ros.frame import Floats, unit
 from ormot_ros.identity.gallery import Appearance, Gallery
 from ormot_ros.identity.metric import Metric
+from ormot_ros.identity.presence import Presence
 from ormot_ros.scoring.cues import Cues
 from ormot_ros.tracking.colour import likeness
 
@@ -36,12 +37,12 @@ class Lineup:
     def cues(
         self,
         appearance: Appearance,
-        spans_s: Sequence[tuple[float, float]],
+        presence: Presence,
         *,
         also: int | None = None,
         without: int | None = None,
     ) -> dict[int, Cues]:
-        """Compare someone who was seen in `spans_s` with the few people who are most like them.
+        """Compare someone who was seen in `presence` with the few people who are most like them.
 
         A lead is over the likeliest person who is surely another, since they were seen beside
         one of the two. It shows whether looking so much alike is rare here.
@@ -65,7 +66,7 @@ class Lineup:
                     measured[other]
                     for other, each in galleries.items()
                     if other != key
-                    if each.was_seen_in(gallery.spans_s) or each.was_seen_in(spans_s)
+                    if any(map(each.presence.overlaps, (gallery.presence, presence)))
                 ]
                 result[key] = measured[key] | {
                     f"{name} lead": value - max(each.get(name, -1) for each in [_UNLIKE, *others])

@@ -8,6 +8,7 @@ from ormot_ros.identity.gallery import Appearance, Gallery, Sample
 from ormot_ros.identity.identity import Identity
 from ormot_ros.identity.lineup import Lineup
 from ormot_ros.identity.metric import Metric
+from ormot_ros.identity.presence import Presence
 from ormot_ros.scoring.cues import Cues
 from ormot_ros.scoring.scorers import Scorers
 from ormot_ros.settings.identity import IdentitySettings
@@ -15,10 +16,10 @@ from ormot_ros.tracking.track import Track
 from ormot_ros.tracking.tracker import Match, RingTracker
 
 # These are log-odds. A wrong person is far worse than no person, so a return must be sure.
-_SURE, _LIKELY, _UNLIKELY = 2.2, 0.8, -2.2
+_SURE, _LIKELY, _PLAUSIBLE, _UNLIKELY = 2.2, 0.8, -1.0, -2.2
 _LEAST_LEADS = {"colour lead": 0.02, "embedding lead": 0.1}
-# Evidence that is likely but not sure adds up, in log-odds times seconds.
-_ENOUGH_S = 1.5
+# A likeness that lasts adds up, in seconds times the log-odds by which it is more than plausible.
+_ENOUGH_S = 4.0
 # Each sample fewer than these asks for so much more in log-odds.
 _SAMPLES_TO_DECIDE, _HASTE = 3, 1.0
 _NEWCOMER_S, _EAGER_S, _RETRY_S = 30.0, 3.0, 1.0
@@ -84,9 +85,8 @@ class Registry:
             identity.see(sample, match.missed_s, self._now_s)
             if not identity.doubt:
                 self._metric.learn(sample, identity.gallery)
-            if identity.is_confirmed:
-                unbroken_s = 0 if match.missed_s else match.elapsed_s + _ROUNDING_S
-                identity.gallery.note(self._now_s - unbroken_s, self._now_s)
+            unbroken_s = 0 if match.missed_s else match.elapsed_s + _ROUNDING_S
+            identity.note(self._now_s - unbroken_s, self._now_s)
         lineup = Lineup(self._galleries, self._metric)
         for identity in [self._tracked[match.track] for match in samples]:
             if identity.doubt and tracker.association.has_final_ids:
@@ -102,28 +102,32 @@ class Registry:
     def split(self, old: Identity, new: Identity) -> None:
         """Give the track a new id and a new history. Its old person is taken to have left."""
         assert old.doubt
-        old.gallery.forget_since(old.doubt.since_s)
+        old.gallery.presence.forget_since(old.doubt.since_s)
         new.track.id, new.track.feature = next(self.ids), None
-        new.recent.extend(old.recent)
-        new.gallery.note(old.doubt.since_s, self._now_s)
+        new.recent, new.doubt = old.recent.copy(), old.doubt
         new.settle()
         self._enrol(new)
 
     def _has_jumped(self, identity: Identity, lineup: Lineup) -> bool:
         """Weigh a doubt, and settle it if the track is still on its person."""
         assert identity.doubt
-        doubt, appearance = identity.doubt, Appearance.of(identity.recent)
-        log_odds = doubt.trust
-        if appearance:
-            cues = lineup.cues(appearance, [(doubt.since_s, self._now_s)], also=identity.id)
-            log_odds += self._scorers.same_person(cues[identity.id])
+        doubt, clear = identity.doubt, [each for each in identity.recent if each.is_clear]
+
+        def by_looks(samples: Sequence[Sample]) -> float:
+            if not (appearance := Appearance.of(samples)):
+                return 0.0
+            cues = lineup.cues(appearance, doubt.presence, also=identity.id)
+            return self._scorers.same_person(cues[identity.id])
+
+        log_odds = doubt.trust + by_looks(clear)
         identity.is_confirmed = log_odds > _LIKELY
-        if not appearance or appearance.samples < _SAMPLES_TO_DECIDE:
+        if len(clear) < _SAMPLES_TO_DECIDE:
             return False
-        if log_odds > _SURE:
+        is_due = len(clear) == identity.recent.maxlen
+        # A box slides from one person to the next, so the first samples may vouch for a stranger.
+        if log_odds > _SURE and (is_due or by_looks(clear[-1:]) > _PLAUSIBLE):
             identity.settle()
-            identity.gallery.note(doubt.since_s, self._now_s)
-        return log_odds < (_LIKELY if appearance.samples == identity.recent.maxlen else _UNLIKELY)
+        return log_odds < (_LIKELY if is_due else _UNLIKELY)
 
     def _is_due(self, identity: Identity, last_s: float) -> bool:
         """Tell whether to look for a newcomer's earlier id: at once, and then now and again."""
@@ -132,32 +136,32 @@ class Registry:
         return is_due and age_s < _NEWCOMER_S and not identity.doubt
 
     def _recognise(self, identity: Identity, lineup: Lineup) -> None:
-        appearance, spans_s = Appearance.of(identity.recent), identity.gallery.spans_s
+        appearance, presence = Appearance.of(identity.recent), identity.gallery.presence
         if not appearance:
             return
         caution = _HASTE * max(_SAMPLES_TO_DECIDE - appearance.samples, 0)
         log_odds = {
             key: self._scorers.same_person(cues) - caution
-            for key, cues in lineup.cues(appearance, spans_s, without=identity.id).items()
-            if _stands_out(cues) and self._could_be(key, spans_s)
+            for key, cues in lineup.cues(appearance, presence, without=identity.id).items()
+            if _stands_out(cues) and self._could_be(key, presence)
         }
         elapsed_s = min(self._now_s - identity.compared_s, _RETRY_S)
         identity.compared_s = self._now_s
         identity.support_s = {
-            key: max(identity.support_s.get(key, 0) + value * elapsed_s, 0)
+            key: max(identity.support_s.get(key, 0) + (value - _PLAUSIBLE) * elapsed_s, 0)
             for key, value in log_odds.items()
         }
         known = max(log_odds, key=log_odds.__getitem__, default=None)
         if known and (log_odds[known] > _SURE or identity.support_s[known] > _ENOUGH_S):
             self._merge(identity, known)
 
-    def _could_be(self, key: int, spans_s: Sequence[tuple[float, float]]) -> bool:
+    def _could_be(self, key: int, presence: Presence) -> bool:
         """Whoever was seen at the same time as someone can never be them."""
         gallery = self._galleries.get(key)
         is_here = any(
             t.id == key and not t.missed_s and e.is_confirmed for t, e in self._tracked.items()
         )
-        return bool(gallery and not is_here and not gallery.was_seen_in(spans_s))
+        return bool(gallery and not is_here and not gallery.presence.overlaps(presence))
 
     def _merge(self, identity: Identity, known: int) -> None:
         """Give someone the older of their two ids. The other track with one of them ends."""
@@ -179,10 +183,9 @@ class Registry:
 
     def _forget(self) -> None:
         kept = {track.id for track in self._tracked} | set(map(self.current, self.held))
-        away = sorted(self._galleries.keys() - kept, key=lambda key: -self._galleries[key].seen_s)
-        for rank, key in enumerate(away):
-            gallery = self._galleries[key]
-            is_old = self._now_s - gallery.seen_s > self.settings.memory_s
+        away = [(key, gallery) for key, gallery in self._galleries.items() if key not in kept]
+        for rank, (key, gallery) in enumerate(sorted(away, key=lambda e: -e[1].presence.last_s)):
+            is_old = self._now_s - gallery.presence.last_s > self.settings.memory_s
             if is_old or gallery.is_empty or rank >= self.settings.max_people:
                 del self._galleries[key]
         self._renamed = {old: new for old, new in self._renamed.items() if new in self._galleries}

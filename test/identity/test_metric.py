@@ -8,6 +8,7 @@ from ormot_ros.frame import unit
 from ormot_ros.identity.gallery import Appearance, Gallery, Sample
 from ormot_ros.identity.lineup import Lineup
 from ormot_ros.identity.metric import Metric
+from ormot_ros.identity.presence import Presence
 from ormot_ros.scoring.observation import Observation
 
 COLOUR = unit(np.ones(1872))
@@ -22,7 +23,7 @@ def gallery(embedding):
 
 def best(metric):
     lineup = Lineup({1: gallery(HER), 2: gallery(HIM + 2 * GRASS)}, metric)
-    cues = lineup.cues(Appearance(COLOUR, HER + 2 * GRASS, 3), [])
+    cues = lineup.cues(Appearance(COLOUR, HER + 2 * GRASS, 3), Presence())
     return max(cues, key=lambda key: cues[key]["embedding"])
 
 
