@@ -16,6 +16,8 @@ _RECENT_SAMPLES = 12
 _ABRUPT_LIKENESS = 0.75
 # The log-odds that a track is still on its person after an overlap, and how fast a gap spends them.
 _TRUST, _TRUST_LOSS, _BRIEF_GAP_S = 5.0, 1.5, 0.3
+# The same after a change of colours that no overlap explains.
+_TRUST_AFTER_JUMP = 3.5
 
 
 @dataclass
@@ -59,6 +61,8 @@ class Identity:
         """Take a detection. A gap, an overlap or a sudden change of colours is cause for doubt."""
         if not self.gallery.is_empty and (missed_s or not sample.is_clear or self._jumps(sample)):
             trust = _TRUST - _TRUST_LOSS * math.log1p(missed_s / _BRIEF_GAP_S)
+            if sample.is_clear and self.recent[-1].is_clear and self._jumps(sample):
+                trust = min(trust, _TRUST_AFTER_JUMP)
             if self.doubt is None:
                 self.file()
                 self.doubt = Doubt(now_s, trust)
