@@ -21,7 +21,7 @@ from ormot_ros.settings import Settings
 from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections, occlusion
 
-_HURRY = 4
+_HURRY = 2
 _KNOWN_IOU = 0.15
 _WORTH_ENCODING, _WORTH_AT_FIRST_SIGHT = 0.05, 0.6
 _CLIP_SCALE = 100.0

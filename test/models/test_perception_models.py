@@ -53,6 +53,20 @@ def test_the_optimised_detector_agrees_with_plain_pytorch(image, device):
     assert RING.iou(plain, fast).max(axis=1).min() > 0.8
 
 
+@pytest.mark.parametrize(
+    ("ring", "profile", "rows"),
+    [
+        (Ring(640, 480), "cpu", 698),
+        (Ring(3760, 480), "cpu", 480),
+        (Ring(1280, 720), "cpu", 720),
+        (Ring(640, 480), "baseline", 480),
+    ],
+)
+def test_only_a_small_frame_is_enlarged(ring, profile, rows):
+    settings = profiles.load(profile)
+    assert Detector(settings.detector, settings.compute).tile_size(ring)[0] == rows
+
+
 @pytest.mark.parametrize("profile", ["cpu", "test/released/0.1.0/every-setting.yaml"])
 def test_a_man_on_the_seam_is_one_box_and_the_only_match(engine, profile):
     if profile != "cpu":
