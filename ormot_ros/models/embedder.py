@@ -9,7 +9,7 @@ import numpy as np
 from ormot_ros.errors import OrmotError
 from ormot_ros.frame import Floats, Image, unit
 from ormot_ros.models.encoder import GPU_BATCH
-from ormot_ros.models.hub import fetch, model_type
+from ormot_ros.models.hub import fetch, model_config
 from ormot_ros.models.network import prepare
 from ormot_ros.models.pixels import batches
 from ormot_ros.models.recipe import Recipe, module
@@ -19,6 +19,7 @@ SIZE = (128, 64)
 DISCRIMINANT = Path(__file__).with_name("discriminant.npz")
 """The `mean` of a band, and the `axes` along which people differ and their surroundings do not."""
 _BANDS = 8
+_RESNET_50 = {"model_type": "resnet", "depths": [3, 4, 6, 3], "layer_type": "bottleneck"}
 
 
 class Embedder:
@@ -26,8 +27,8 @@ class Embedder:
 
     def __init__(self, model: str, compute: ComputeSettings) -> None:
         folder = fetch(model)
-        if model_type(folder) != "resnet":
-            raise OrmotError(f"identity.model: {model} is not a ResNet in transformers' format")
+        if any(model_config(folder).get(key) != value for key, value in _RESNET_50.items()):
+            raise OrmotError(f"identity.model: {model} is not a ResNet-50 in transformers' format")
         crop = np.zeros((1, *SIZE, 3), np.uint8)
         # No 8-bit layers: the map would magnify their noise.
         recipe = Recipe(

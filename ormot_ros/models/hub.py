@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import (
@@ -27,12 +28,12 @@ def fetch(model: str) -> Path:
         raise OrmotError(_explain(model, error)) from error
 
 
-def model_type(folder: Path) -> str | None:
-    """Give the kind of model in a folder, if it is in transformers' format."""
+def model_config(folder: Path) -> dict[str, Any]:
+    """Give a model's configuration, which is empty unless it is in transformers' format."""
     try:
-        return str(json.loads((folder / "config.json").read_bytes())["model_type"])
-    except (OSError, ValueError, KeyError):
-        return None
+        return dict(json.loads((folder / "config.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def _cached(model: str) -> Path | None:

@@ -9,7 +9,7 @@ from sentencepiece import SentencePieceProcessor
 
 from ormot_ros.models import calibration
 from ormot_ros.models.encoder import GPU_BATCH, Encoder
-from ormot_ros.models.hub import model_type
+from ormot_ros.models.hub import model_config
 from ormot_ros.models.network import prepare
 from ormot_ros.models.recipe import Array, Recipe, module
 from ormot_ros.models.tables import Tables
@@ -25,7 +25,8 @@ _PATCHES = "vision_model.embeddings.patch_embedding.weight"
 def is_siglip(folder: Path) -> bool:
     """Tell whether a folder holds a SigLIP 2 of fixed resolution, in transformers' format."""
     files = ("model.safetensors", "tokenizer.model", "preprocessor_config.json")
-    return model_type(folder) == "siglip" and all((folder / name).is_file() for name in files)
+    is_whole = all((folder / name).is_file() for name in files)
+    return is_whole and model_config(folder).get("model_type") == "siglip"
 
 
 class Siglip(Encoder):

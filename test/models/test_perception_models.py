@@ -135,6 +135,12 @@ def test_a_model_of_the_wrong_kind_is_refused_by_name():
         Embedder(settings.detector.model, settings.compute)
 
 
+def test_a_resnet_that_the_map_was_not_fitted_to_is_refused(tmp_path):
+    transformers.ResNetConfig(depths=[2, 2, 2, 2], layer_type="basic").save_pretrained(tmp_path)
+    with pytest.raises(OrmotError, match="is not a ResNet-50"):
+        Embedder(str(tmp_path), Settings().compute)
+
+
 def test_openvino_is_loaded_without_its_telemetry():
     code = "import sys, ormot_ros.models.openvino, nncf; "
     code += "print([n for n, m in sys.modules.items() if m and 'openvino_telemetry' in n])"

@@ -6,7 +6,6 @@ spreads the features over the full grid. That loses hats, bags and patterns, so 
 """
 
 import hashlib
-import json
 from collections import OrderedDict
 from collections.abc import Sequence
 from functools import partial
@@ -18,6 +17,7 @@ from tokenizers import Tokenizer
 
 from ormot_ros.frame import Floats, Image
 from ormot_ros.models import calibration
+from ormot_ros.models.hub import model_config
 from ormot_ros.models.lvlm.wording import yes_or_no
 from ormot_ros.models.network import prepare
 from ormot_ros.models.recipe import Array, Recipe, module
@@ -35,12 +35,9 @@ _TURN = "<end_of_utterance>\nAssistant:"
 
 def smolvlm_width(folder: Path) -> int | None:
     """Give the width of the small SmolVLM that a folder holds, if it holds one."""
-    try:
-        config = json.loads((folder / "config.json").read_bytes())
-        kind, width = config["model_type"], config["text_config"]["hidden_size"]
-    except (OSError, ValueError, KeyError):
-        return None
-    return width if kind == "idefics3" and width in _MODELS else None
+    config = model_config(folder)
+    width = config.get("text_config", {}).get("hidden_size")
+    return width if config.get("model_type") == "idefics3" and width in _MODELS else None
 
 
 class SmolVlm:
