@@ -81,7 +81,7 @@ def save_siglip(folder: Path, *, tiny: bool) -> str:
 
 def save_resnet(folder: Path, *, tiny: bool) -> str:
     """Save a ResNet-50."""
-    small: dict[str, Any] = {"hidden_sizes": [16, 512, 16, 16], "depths": [1] * 4}
+    small: dict[str, Any] = {"hidden_sizes": [16, 512, 16, 16]}
     torch.manual_seed(0)
     tf.logging.disable_progress_bar()
     tf.ResNetModel(tf.ResNetConfig(**(small if tiny else {}))).save_pretrained(folder)

@@ -87,12 +87,11 @@ class Detector:
 
     def tile_size(self, ring: Ring) -> tuple[int, int]:
         """Give the height and the width at which the network sees a tile."""
+        if self._fixed_size:
+            return self._fixed_size
         tile = self.plan(ring)[0]
         zoom = max(_zoom(ring), math.sqrt(self._least_pixels / (ring.width * ring.height)))
-        return self._fixed_size or (
-            round(ring.height * zoom),
-            round((tile.stop - tile.start) * zoom),
-        )
+        return round(ring.height * zoom), round((tile.stop - tile.start) * zoom)
 
     def window_size(self, ring: Ring) -> tuple[int, int]:
         """Give the same for a window. A GPU would have to record the network for a second size."""

@@ -177,7 +177,8 @@ def test_once_they_are_compiled_the_default_models_need_no_torch():
 
 
 def test_a_threshold_that_is_changed_live_reaches_the_detector(image):
-    perception = Perception(Settings())
+    # Enlarged, this frame has no faint detections for a low threshold to let in.
+    perception = Perception(Settings().changed({"detector.least_megapixels": 0.0}))
 
     def count(threshold):
         changed = Settings().changed(
