@@ -59,9 +59,11 @@ class Identity:
 
     def see(self, sample: Sample, missed_s: float, now_s: float) -> None:
         """Take a detection. A gap, an overlap or a sudden change of colours is cause for doubt."""
-        if not self.gallery.is_empty and (missed_s or not sample.is_clear or self._jumps(sample)):
+        is_known = not self.gallery.is_empty
+        jumps = is_known and sample.is_clear and self._jumps(sample)
+        if is_known and (missed_s or not sample.is_clear or jumps):
             trust = _TRUST - _TRUST_LOSS * math.log1p(missed_s / _BRIEF_GAP_S)
-            if sample.is_clear and self.recent[-1].is_clear and self._jumps(sample):
+            if jumps and self.recent[-1].is_clear:
                 trust = min(trust, _TRUST_AFTER_JUMP)
             if self.doubt is None:
                 self.file()

@@ -123,11 +123,11 @@ class Registry:
         identity.is_confirmed = log_odds > _LIKELY
         if len(clear) < _SAMPLES_TO_DECIDE:
             return False
-        is_due = len(clear) == identity.recent.maxlen
+        is_full = len(clear) == identity.recent.maxlen
         # A box slides from one person to the next, so the first samples may vouch for a stranger.
-        if log_odds > _SURE and (is_due or by_looks(clear[-1:]) > _PLAUSIBLE):
+        if log_odds > _SURE and (is_full or by_looks(clear[-1:]) > _PLAUSIBLE):
             identity.settle()
-        return log_odds < (_LIKELY if is_due else _UNLIKELY)
+        return log_odds < (_LIKELY if is_full else _UNLIKELY)
 
     def _is_due(self, identity: Identity, last_s: float) -> bool:
         """Tell whether to look for a newcomer's earlier id: at once, and then now and again."""

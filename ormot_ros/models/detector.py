@@ -13,7 +13,7 @@ from ormot_ros.geometry import tiles
 from ormot_ros.geometry.ring import Ring, around, sizes
 from ormot_ros.models.calibration import dead_leaves
 from ormot_ros.models.devices import uses_gpu
-from ormot_ros.models.hub import fetch
+from ormot_ros.models.hub import fetch, model_config
 from ormot_ros.models.network import prepare
 from ormot_ros.models.pixels import stretched
 from ormot_ros.models.recipe import Recipe, module
@@ -35,7 +35,7 @@ class Detector:
     def __init__(self, settings: DetectorSettings, compute: ComputeSettings) -> None:
         folder = fetch(settings.model)
         try:
-            config = json.loads((folder / "config.json").read_bytes())
+            config = model_config(folder)
             labels, kind = config["id2label"], config["model_type"]
             person = {name.lower(): int(key) for key, name in labels.items()}["person"]
             self._fixed_size = _fixed_size(folder)

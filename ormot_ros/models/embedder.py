@@ -27,7 +27,8 @@ class Embedder:
 
     def __init__(self, model: str, compute: ComputeSettings) -> None:
         folder = fetch(model)
-        if any(model_config(folder).get(key) != value for key, value in _RESNET_50.items()):
+        config = model_config(folder)
+        if any(config.get(key) != value for key, value in _RESNET_50.items()):
             raise OrmotError(f"identity.model: {model} is not a ResNet-50 in transformers' format")
         crop = np.zeros((1, *SIZE, 3), np.uint8)
         # No 8-bit layers: the map would magnify their noise.
