@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from ormot_ros.engine.methods import method_of
@@ -42,17 +42,17 @@ class Status:
 class LiveEngine:
     """Call `step` for each frame, and `poll` after publishing it and now and then between frames.
 
-    All calls must come from one thread.
+    All calls must come from one thread. Another calls `on_reply` when a `poll` is worth making.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, on_reply: Callable[[], None] = lambda: None) -> None:
         method = method_of(settings)
         self.found: dict[int, Answer] = {}
         """The last frame's answer to each `find`."""
         self._fault: type[Exception] | None = None
         self._keys = itertools.count()
         names = {method.language: "LVLM", method.perception: "detector"}
-        workers = {model: Worker(name, model, settings) for model, name in names.items()}
+        workers = {model: Worker(name, model, settings, on_reply) for model, name in names.items()}
         self._workers = list(workers.values())
         self._perception, self._language = workers[method.perception], workers[method.language]
         self._engine = method.engine(settings, self._perception, self._language)

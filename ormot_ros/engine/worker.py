@@ -6,9 +6,12 @@ import logging
 import math
 import multiprocessing
 import signal
+import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing import resource_tracker
 from typing import Any, Literal
 
@@ -44,10 +47,13 @@ class Worker:
     """Does one job at a time, and never makes its caller wait.
 
     `model` names a class, as `module:Class`, that is built from the settings and called with jobs.
+    `on_reply` is called, on another thread, when a `poll` would find something.
     """
 
-    def __init__(self, name: str, model: str, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(
+        self, name: str, model: str, settings: Settings, on_reply: Callable[[], None]
+    ) -> None:
+        self.settings, self._on_reply = settings, on_reply
         self.has_loaded = False
         self.failure: str | None = None
         self._name, self._model = name, model
@@ -80,12 +86,8 @@ class Worker:
             if not self.failure and now_s >= self._resume_s:
                 self._restarts += 1
                 self._start()
-        elif self._channel.pipe.poll():
-            try:
-                reply = self._channel.receive()
-            except (EOFError, OSError):
-                reply = Failure("its process died, perhaps for lack of memory", is_expected=False)
-            self._take(reply)
+        elif self._replies:
+            self._take(self._replies.popleft())
         elif self._request and now_s - self._sent_s > timeout_s:
             self._take(Failure(f"it gave no answer in {timeout_s:g} s", is_expected=False))
         elif self._phase == "loading" and self._is_stuck(now_s, timeout_s):
@@ -121,6 +123,10 @@ class Worker:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         theirs.close()
         self._channel = Channel(ours, buffer)
+        self._replies: deque[object] = deque()
+        listen = partial(_listen, self._channel, self._replies, self._on_reply)
+        self._listener = threading.Thread(target=listen, daemon=True)
+        self._listener.start()
         self._phase, self._started_s = "loading", time.monotonic()
         self._progress = self._started_s, -1.0
 
@@ -131,6 +137,7 @@ class Worker:
             self._process.join(_REAPING_S)
             if self._process.exitcode is not None:
                 self._process.close()
+                self._listener.join(_REAPING_S)
             self._channel.pipe.close()
             del self._process, self._channel
         self._phase, self._request = "ended", None
@@ -175,3 +182,12 @@ class Worker:
         self._trouble = failure.cause
         if self._phase == "loading" or is_spent or not failure.is_expected:
             self._end()
+
+
+def _listen(channel: Channel, replies: deque[object], on_reply: Callable[[], None]) -> None:
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            replies.append(channel.receive())
+            on_reply()
+    replies.append(Failure("its process died, perhaps for lack of memory", is_expected=False))
+    on_reply()

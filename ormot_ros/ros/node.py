@@ -28,7 +28,8 @@ from ormot_ros.srv import SetDescription
 
 NAME = "ormot"
 _log = logging.getLogger(__name__)
-_POLL_PERIOD_S = 0.01
+# Each wake-up costs rclpy a millisecond, so replies ring for themselves. This is for timeouts.
+_POLL_PERIOD_S = 0.1
 
 
 class OrmotNode(LifecycleNode):
@@ -39,7 +40,9 @@ class OrmotNode(LifecycleNode):
     """
 
     def __init__(
-        self, make_engine: Callable[[Settings], LiveEngine] = LiveEngine, **options: Any
+        self,
+        make_engine: Callable[[Settings, Callable[[], None]], LiveEngine] = LiveEngine,
+        **options: Any,
     ) -> None:
         # From Kilted on, a context destroys its nodes, even one whose parameters were refused.
         self._made = ExitStack()
@@ -66,6 +69,7 @@ class OrmotNode(LifecycleNode):
         for service in self.services:
             if service.srv_type is ChangeState:
                 service.callback = partial(_refusing, service.callback)
+        self._bell = self.create_guard_condition(self._poll)
         every(self, _POLL_PERIOD_S, self._poll)
         if self._settings.node.autostart:
             self.trigger_configure()
@@ -174,6 +178,7 @@ class OrmotNode(LifecycleNode):
         self._reading = (self._engine.describe(wanted) if self._engine else read(text)).reading
         self._follower.replace()
         self._topics.forget_sentence()
+        self._bell.trigger()
         if text:
             _log.info("The description is %r, read as: %s", text, self._reading)
 
@@ -196,7 +201,7 @@ class OrmotNode(LifecycleNode):
         return TransitionCallbackReturn.SUCCESS
 
     def _load(self) -> None:
-        self._engine = self._make_engine(self._settings)
+        self._engine = self._make_engine(self._settings, self._bell.trigger)
         try:
             self._describe(self.get_parameter("description").value)
         except OrmotError as error:  # An id or "him" does not outlive the models.

@@ -1,3 +1,4 @@
+import threading
 import time
 from contextlib import closing
 
@@ -10,9 +11,9 @@ from ormot_ros.engine.worker import Worker
 from ormot_ros.settings import Settings
 
 
-def started(**changes):
+def started(on_reply=lambda: None, **changes):
     settings = Settings().changed({"compute.timeout_s": 2, **changes})
-    return closing(Worker("model", "support.faulty:Faulty", settings))
+    return closing(Worker("model", "support.faulty:Faulty", settings, on_reply))
 
 
 def poll_until(worker, condition):
@@ -30,6 +31,20 @@ def echo(worker, job):
     worker.send()
     poll_until(worker, lambda: replies or worker.status().state == "down")
     return replies
+
+
+def test_each_reply_rings_once_and_so_does_a_death():
+    bell, replies = threading.Semaphore(0), []
+    with started(bell.release) as worker:
+        for job in ("fine", "die", None):
+            assert bell.acquire(timeout=60)
+            worker.poll()
+            if job:
+                worker.submit(Request(job, replies.append))
+                worker.send()
+        assert replies == ["fine"]
+        assert "died" in worker.status().detail
+        assert not bell.acquire(blocking=False)
 
 
 def test_arrays_arrive_whole_even_past_the_shared_buffer():

@@ -78,7 +78,7 @@ class Rig:
     def engine(self):
         return self.engines[-1]
 
-    def make_engine(self, settings):
+    def make_engine(self, settings, on_reply):
         self.engines.append(FakeEngine(settings))
         return self.engine
 
