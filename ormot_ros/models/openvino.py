@@ -21,6 +21,8 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino  # noqa: E402
 
+from ormot_ros.models import pointwise  # noqa: E402
+
 _log = logging.getLogger(__name__)
 # Pinned threads could not move out of the frame clock's way.
 _OPTIONS = {"ENABLE_CPU_PINNING": False}
@@ -117,7 +119,7 @@ def _quantise(model: Any, recipe: Recipe) -> Any:
         kind = nncf.ModelType.TRANSFORMER
         options.smooth_quant_alphas.matmul = _SMOOTHING
         options.overflow_fix = nncf.OverflowFix.ENABLE
-    return nncf.quantize(
+    model = nncf.quantize(
         model,
         nncf.Dataset(samples),
         subset_size=len(samples),
@@ -126,3 +128,6 @@ def _quantise(model: Any, recipe: Recipe) -> Any:
         ignored_scope=scope,
         advanced_parameters=options,
     )
+    if pointwise.is_faster():
+        pointwise.convolve(model)
+    return model

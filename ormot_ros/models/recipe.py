@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-REVISION = 7
+REVISION = 8
 """Raise it when a module or the conversion changes, or what is cached of the old stays in use."""
 
 Array: TypeAlias = NDArray[Any]
