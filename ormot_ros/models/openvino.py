@@ -105,7 +105,7 @@ def _quantise(model: Any, recipe: Recipe) -> Any:
     logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)  # NNCF looks for CUDA.
     import nncf
 
-    nncf.set_log_level(logging.ERROR)
+    logging.getLogger("nncf").setLevel(logging.ERROR)
     if not recipe.calibration:
         return nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_ASYM)
     samples, options = recipe.calibration(), nncf.AdvancedQuantizationParameters()
