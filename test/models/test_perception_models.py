@@ -73,7 +73,7 @@ def test_a_man_on_the_seam_is_one_box_and_the_only_match(engine, profile):
         engine = OfflineEngine(profiles.load(str(Path(__file__).parents[2] / profile)))
     rolled = [np.roll(image, -195, axis=1) for image in pedestrian_frames(540, 551)]
     frames = [Frame(index, index / 10, image) for index, image in enumerate(rolled)]
-    sentences = ["the man in a red and navy jacket", "a person on horseback"]
+    sentences = ["the man in a red and blue jacket", "a person on horseback"]
     *_, last = engine.run(frames, sentences)
     [man], nobody = (answer.referred for answer in last.answers)
     assert man.box[0] < RING.width < man.box[2]
