@@ -43,6 +43,7 @@ _THOUSANDTHS = ((130, 220, 200, 830), (400, 210, 480, 840), (680, 230, 750, 820)
 _CAMERA_HZ = 15
 _FLOOD_HZ = 200
 _WARM_UP_LIMIT_S = 600
+_SMALL_CARD_BYTES = 8 * 10**9
 
 
 def main() -> None:
@@ -127,7 +128,11 @@ def _own_lvlm(folder: Path, gpu: Settings, tiny: bool) -> Iterator[Row]:
         settings = gpu.changed({"lvlm.model": model, "lvlm.four_bit": four_bit})
         yield f"Qwen3-VL-4B in {name}: one call", f"{_judging_s(settings):.2f} s", ""
         if not tiny:
-            yield "The live engine's GPU memory with it", f"{_live_gib(settings):.1f} GiB", ""
+            yield "The live engine's GPU memory with it", _live_load(settings), ""
+    if not tiny:
+        for batch in (1, settings.lvlm.batch):
+            load = _live_load(settings.changed({"lvlm.batch": batch}), _SMALL_CARD_BYTES)
+            yield f"The same on an 8 GB card, with `lvlm.batch: {batch}`", load, "It runs"
 
 
 def _judging_s(settings: Settings) -> float:
@@ -145,13 +150,16 @@ def _judging_s(settings: Settings) -> float:
     return seconds(call, 3)
 
 
-def _live_gib(settings: Settings) -> float:
+def _live_load(settings: Settings, room_bytes: int | None = None) -> str:
     """Weigh both model processes, CUDA contexts and all. Nothing else may use the card."""
     _free_memory()
+    excess = 0 if room_bytes is None else max(0, torch.cuda.mem_get_info()[0] - room_bytes)
+    _ballast = torch.empty(excess, dtype=torch.uint8, device="cuda")
     free = torch.cuda.mem_get_info()[0]
-    with _running(settings, _panorama()) as (_, camera):
-        camera.play(_CAMERA_HZ, 3.0)
-        return (free - torch.cuda.mem_get_info()[0]) / 2**30
+    with _running(settings, _panorama()) as (live, camera):
+        camera.play(_CAMERA_HZ, 6.0)
+        taken = (free - torch.cuda.mem_get_info()[0]) / 2**30
+        return f"{taken:.1f} GiB, {live.status().language.rate_hz:.1f} calls/s"
 
 
 @contextmanager

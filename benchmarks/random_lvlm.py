@@ -82,6 +82,23 @@ def save_lvlm(
     return str(folder)
 
 
+def save_smolvlm(folder: Path) -> str:
+    """Save a SmolVLM-500M of two layers, with no processor: the verifier needs none."""
+    tokenizer, _ = _tokenizer("")
+    tokenizer.add_tokens([" Yes", " No"])
+    text = {"model_type": "llama", "hidden_size": 960, "intermediate_size": 64, "vocab_size": 1024}
+    text |= {"num_hidden_layers": 2, "num_attention_heads": 15, "num_key_value_heads": 5}
+    vision = _TINY_VIT | {"image_size": 512, "patch_size": 16}
+    config = tf.Idefics3Config(
+        text_config=text | {"pad_token_id": 0}, vision_config=vision, scale_factor=4
+    )
+    torch.manual_seed(0)
+    tf.logging.disable_progress_bar()
+    tf.Idefics3ForConditionalGeneration(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
 def _tokenizer(answer: str) -> tuple[Any, list[int]]:
     """Give a tokenizer of bytes, with a token of its own for each step through the answer."""
     spell = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)

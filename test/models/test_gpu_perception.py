@@ -1,11 +1,14 @@
-"""The detector and the encoders as CUDA graphs, against plain PyTorch. The weights are random."""
+"""The default models on a GPU, against plain PyTorch. The weights are random."""
+
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from support.cuda import full_gpu, needs_cuda
-from support.lvlm import noise
+from support.cuda import devices, full_gpu, needs_cuda
+from support.lvlm import BLUE, RED, noise
 
+from benchmarks.random_lvlm import save_smolvlm
 from benchmarks.random_perception import (
     PEOPLE_PER_TILE,
     save_clip,
@@ -18,8 +21,10 @@ from ormot_ros.engine.perception import Perception
 from ormot_ros.errors import OrmotError
 from ormot_ros.geometry.ring import Ring, as_boxes
 from ormot_ros.models.detector import Detector
+from ormot_ros.models.embedder import Embedder
 from ormot_ros.models.graphs import replayed
 from ormot_ros.models.loading import load_encoder
+from ormot_ros.models.lvlm.smolvlm import SmolVlm
 from ormot_ros.models.modules import Bands, Detection, SiglipVision
 from ormot_ros.settings import Settings
 from ormot_ros.settings.engine import AppearanceSettings, ComputeSettings, DetectorSettings
@@ -50,6 +55,26 @@ def test_a_replayed_encoder_gives_each_box_its_own_feature(tmp_path, save):
         expected = plain.crops(crops)
         assert count == 1 or np.abs(np.diff(expected, axis=0)).max(axis=1).min() > 0.1
         np.testing.assert_allclose(tuned.crops(crops), expected, atol=0.02)
+
+
+@needs_cuda
+def test_a_replayed_embedder_gives_each_box_its_own_bands(tmp_path):
+    model = save_resnet(tmp_path, tiny=False)
+    plain, tuned = Embedder(model, PLAIN), Embedder(model, TUNED)
+    for count in (1, 16, 35):
+        crops = [noise(128 + index, 64) // (1 + index) for index in range(count)]
+        np.testing.assert_allclose(tuned.bands(crops), plain.bands(crops), atol=0.002)
+
+
+@devices
+def test_the_small_lvlm_gives_the_same_verdicts_together_as_alone_on_the_cpu(tmp_path, device):
+    folder, crops = Path(save_smolvlm(tmp_path)), [noise(200, 90), RED, BLUE]
+    questions = ["Is this a man?", "Is this someone in a long coat?"]
+    plain = SmolVlm(folder, 960, PLAIN)
+    alone = np.hstack([plain.verify(crops, [question]) for question in questions])
+    together = SmolVlm(folder, 960, TUNED if device == "cuda" else PLAIN).verify(crops, questions)
+    assert np.ptp(alone, axis=0).min() > 0.05
+    np.testing.assert_allclose(together, alone, atol=0.01)
 
 
 @needs_cuda
