@@ -35,6 +35,7 @@ bench: install
 
 fit: install
 	@$(BIN)/python -m fitting.discriminant $${DATA:+"--data=$$DATA"}
+	@$(BIN)/python -m fitting.hunch $${DATA:+"--data=$$DATA"}
 	@$(BIN)/python -m fitting --profile cpu $${DATA:+"--data=$$DATA"}
 
 lint: install

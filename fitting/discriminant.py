@@ -1,16 +1,15 @@
 """Fits the embedder's linear map on PA-100K's crops, none of which is from a scored scene."""
 
 import argparse
-import zipfile
 from pathlib import Path
 
-import cv2
 import numpy as np
 from scipy.linalg import eigh
 from tqdm import trange
 
 from fitting.augmentation import Augmenter
-from ormot_ros.frame import Floats, Image
+from fitting.crops import pedestrian_crops
+from ormot_ros.frame import Floats
 from ormot_ros.models.embedder import DISCRIMINANT, Embedder
 from ormot_ros.settings import Settings
 
@@ -30,17 +29,11 @@ def fit(bands: Floats, count: int = _AXES) -> tuple[Floats, Floats]:
     return people.reshape(-1, size).mean(axis=0), axes / np.sqrt(spreads)
 
 
-def _crops(archive: Path) -> list[Image]:
-    with zipfile.ZipFile(archive) as files:
-        encoded = (np.frombuffer(files.read(name), np.uint8) for name in sorted(files.namelist()))
-        return [np.asarray(cv2.imdecode(each, cv2.IMREAD_COLOR)) for each in encoded]
-
-
 def main() -> None:
     """Write the package's file."""
     parser = argparse.ArgumentParser(prog="python -m fitting.discriminant", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder with attributes/")
-    crops, settings = _crops(parser.parse_args().data / "attributes/pa100k.zip"), Settings()
+    crops, settings = pedestrian_crops(parser.parse_args().data), Settings()
     embedder, augmenter = Embedder(settings.identity.model, settings.compute), Augmenter(crops)
     bands = [embedder.bands(augmenter.variants(row, _VARIANTS)) for row in trange(len(crops))]
     mean, axes = fit(np.array(bands))
