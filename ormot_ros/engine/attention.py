@@ -64,6 +64,11 @@ class Attention:
         self._fragments = as_boxes([])
         self._is_selective = False
 
+    @property
+    def is_swamped(self) -> bool:
+        """Whether it is behind on an image so wide that a pass takes only a part."""
+        return self.is_behind and self._is_selective
+
     def focus(self, demand: Demand, stamp_s: float, settings: Settings) -> Focus:
         """Plan a pass."""
         sweep_s, elapsed_s = settings.detector.sweep_s, stamp_s - self._asked_s
@@ -89,8 +94,10 @@ class Attention:
                 period_s = 0.0
             elif Interest.LIKELY in interest:
                 period_s = _LIKELY_S
+            elif track.missed_s or self.is_swamped:  # Windows would make everyone later still.
+                period_s = math.inf
             else:  # Whoever stands where two tiles meet is missed by a sweep of one at a time.
-                period_s = math.inf if track.missed_s else _OVERDUE * sweep_s
+                period_s = _OVERDUE * sweep_s
             if stamp_s - track.seen_s >= period_s:
                 boxes.append(track.box)
         faint.sort(key=lambda each: (not each.track.missed_s, not each.doubt))

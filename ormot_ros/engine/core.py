@@ -102,11 +102,19 @@ class Engine:
             for search in searches:
                 if runner.is_free() and (crops := search.crop_request(world)):
                     runner.submit(crops)
+            self._catch_up(world, searches)
         is_pointing = any(task.pointed_box(world) for task in self.tasks.values())
         if runner.is_free() and world.is_due(at_once=is_pointing):
             self._crops_next = True
             job = world.detection_job(self._demand(world))
             runner.submit(Request(job, partial(self._update, world)))
+        self._catch_up(world, searches)
+
+    def _catch_up(self, world: World, searches: list[Search]) -> None:
+        """Give the encoder a turn at its backlog: after each pass, and while no pass is due."""
+        hunches = [search.hunch for search in searches if search.hunch]
+        if searches and self._perception.is_free() and (request := world.backlog_request(hunches)):
+            self._perception.submit(request)
 
     def _demand(self, world: World) -> Demand:
         tasks, registry = self.tasks.values(), self._registry

@@ -20,6 +20,7 @@ from ormot_ros.identity.identity import Identity
 from ormot_ros.language.query import Assessment, Query, Subject
 from ormot_ros.scoring.cues import TextVectors
 from ormot_ros.scoring.evidence import Context, Evidence
+from ormot_ros.scoring.hunch import Hunch
 from ormot_ros.scoring.memory import View
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.scoring.scorers import AtItsWord, Scorer, Scorers
@@ -40,6 +41,7 @@ class Search:
 
     def __init__(self, query: Query, scorers: Scorers) -> None:
         self.query = query
+        self.hunch: Hunch | None = None
         self._phrases = tuple(dict.fromkeys(query.looks + query.steps))
         self._scorers = scorers
         self._scorer: Scorer = AtItsWord()
@@ -91,6 +93,7 @@ class Search:
 
         def accept(vectors: TextVectors) -> None:
             self._vectors, self._candidates = vectors, {}
+            self.hunch = Hunch(vectors, self.query.looks)
 
         return Request(TextJob(self._phrases), accept) if self._awaits_text(settings) else None
 

@@ -1,6 +1,7 @@
 """Everyone round the robot: where they are, where they have been and how they looked."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +9,8 @@ import cv2
 import numpy as np
 
 from ormot_ros.engine.attention import Attention, Demand
-from ormot_ros.engine.jobs import DetectionJob
+from ormot_ros.engine.backlog import Backlog
+from ormot_ros.engine.jobs import CropJob, DetectionJob, Request
 from ormot_ros.engine.locator import Locator
 from ormot_ros.engine.optics import Optics
 from ormot_ros.engine.throttle import Throttle
@@ -21,6 +23,7 @@ from ormot_ros.identity.lock import POINTING_IOU
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Person, Setup
 from ormot_ros.scoring.cues import Others
+from ormot_ros.scoring.hunch import Hunch
 from ormot_ros.scoring.memory import Memory, is_headless, quality
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings import Settings
@@ -79,6 +82,7 @@ class World:
         self._masked = self._pointed = as_boxes([])
         self._crowd: dict[int, Floats] = {}
         self._throttle, self._attention = Throttle(), Attention()
+        self._backlog = Backlog()
         self._held: Snapshot | None = None
         self._offered: Snapshot | None = None
 
@@ -132,7 +136,13 @@ class World:
         self._pointed = demand.pointed
         self._tracker.hold()
         people = list(demand.people)
-        needs = [attention.need(each, demand, stamp_s, self.settings) for each in people]
+        defers = self._has_backlog() and attention.is_swamped
+        needs = [
+            attention.need(each, demand, stamp_s, self.settings)
+            if each.memory.features or not defers
+            else 0
+            for each in people
+        ]
         return DetectionJob(
             self.now.image,
             as_boxes([*(each.track.box for each in people), *self._masked]) * scale,
@@ -141,8 +151,21 @@ class World:
             self._meter.light,
             attention.focus(demand, stamp_s, self.settings).scaled(scale),
             is_hurried=attention.is_behind,
-            wants_features=demand.is_searching,
+            wants_features=demand.is_searching and not defers,
         )
+
+    def backlog_request(self, hunches: Sequence[Hunch]) -> Request[CropJob, Floats] | None:
+        """Ask for the features of the likeliest people who have none yet."""
+        chosen = self._backlog.first(hunches, self.now.frame.stamp_s)
+
+        def accept(features: Floats) -> None:
+            for (person, sample, *_), feature in zip(chosen, features, strict=True):
+                if person in self.registry.identities:
+                    person.track.feature = feature
+                    self._add_feature(person, sample.observation, feature)
+            self._backlog.keep(self.registry.identities)
+
+        return Request(CropJob(tuple(each.crop for each in chosen)), accept) if chosen else None
 
     def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
@@ -159,14 +182,15 @@ class World:
         matches = tracker.update(replace(found, scores=scores), threshold)
         samples = {match: self._sample(match, found, seen.stamp_s) for match in matches}
         self.registry.update(tracker, samples, self._identity_of, seen.stamp_s)
+        self._attention.note(found, is_late=self._held is not self.now)
         # A track ends if its person has been recognised elsewhere.
         for match in (each for each in matches if each.track in tracker.tracks):
             person = self.registry.of(match.track)
             if match.row in pointed and not person.is_confirmed:
                 self.registry.split(person, self._identity_of(match.track))
-            self._remember(match, samples[match].observation, found, seen)
+            self._remember(match, samples[match], found, seen)
+        self._backlog.keep(self.registry.identities)
         self._detected_s = seen.stamp_s
-        self._attention.note(found, is_late=self._held is not self.now)
 
     def locate(self) -> tuple[Person, ...]:
         """Note who is in view in this frame, and where. Call it once a frame."""
@@ -198,6 +222,11 @@ class World:
         """Give the boxes of the people in view."""
         return as_boxes([identity.track.box for identity in self.visible])
 
+    def _has_backlog(self) -> bool:
+        """Tell whether newcomers queue for the encoder, which must then need only their crop."""
+        appearance = self.settings.appearance
+        return self._attention.is_behind and appearance.encoder == "clip" and not appearance.weight
+
     def _identity_of(self, track: Track) -> Identity:
         return Identity(track, Trajectory(self.locator.camera, newcomer=self.has_begun()))
 
@@ -207,16 +236,20 @@ class World:
         seen = Observation(stamp_s, clarity, colour, box[3] - box[1])
         return Sample(seen, embedding, match.hidden, is_headless(self.ring, box))
 
-    def _remember(
-        self, match: Match, observation: Observation, found: Detections, seen: Frame
-    ) -> None:
-        memory = self.registry.of(match.track).memory
+    def _remember(self, match: Match, sample: Sample, found: Detections, seen: Frame) -> None:
+        person, observation = self.registry.of(match.track), sample.observation
         if self._meter.light.is_grey:
             observation = replace(observation, quality=_GREY_WORTH * observation.quality)
-        memory.offer(observation, seen.image, self.ring, found.boxes[match.row])
-        _, feature, _ = found.vectors(match.row)
+        box, (_, feature, _) = found.boxes[match.row], found.vectors(match.row)
+        person.memory.offer(observation, seen.image, self.ring, box)
         if feature is not None:
-            memory.add_feature(observation, feature)
-            self._crowd.pop(match.track.id, None)
-            if (feature := memory.feature(None, seen.stamp_s)) is not None:
-                self._crowd = dict([*self._crowd.items(), (match.track.id, feature)][-_CROWD:])
+            self._add_feature(person, observation, feature)
+        elif self._has_backlog() and not person.memory.features:
+            sample = sample._replace(observation=observation)
+            self._backlog.offer(person, sample, self.ring.crop(seen.image, box))
+
+    def _add_feature(self, person: Identity, observation: Observation, feature: Floats) -> None:
+        person.memory.add_feature(observation, feature)
+        self._crowd.pop(person.id, None)
+        if (running := person.memory.feature(None, observation.stamp_s)) is not None:
+            self._crowd = dict([*self._crowd.items(), (person.id, running)][-_CROWD:])

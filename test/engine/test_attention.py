@@ -1,71 +1,27 @@
 """Each pass looks at the people who may be meant, and sweeps a part of the rest."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from support import painted
 from support.painted import Block
 from support.stage import Stage, columns
+from support.tiled import PLAN, RING, Tiled
 
 from ormot_ros import Follow
-from ormot_ros.engine import perception, sweep
+from ormot_ros.engine import perception
 from ormot_ros.engine.attention import Attention, Demand
 from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.geometry import tiles, windows
 from ormot_ros.geometry.ring import Ring, as_boxes, sizes
 from ormot_ros.settings import Settings
-from ormot_ros.tracking.colour import signatures
 from ormot_ros.tracking.track import Detections
 
-RING = Ring(1000, 200)
-PLAN = tiles.plan(RING, aspect=1.2, overlap=0.3)
 RED, BLUE, WHITE = Block(80, "red"), Block(440, "blue"), Block(800, "white")
-
-
-class Tiled:
-    """The painted detector, behind the real choice of tiles and windows.
-
-    It overlooks whoever is under `least_px` tall, unless a window enlarges them.
-    """
-
-    def __init__(self):
-        self.tiles, self.windows, self.least_px = [], 0, 0
-        self.jobs, self._see = [], painted.Perception.__call__
-
-    def plan(self, ring):
-        return PLAN
-
-    def tile_size(self, ring):
-        return 400, 2 * (PLAN[0].stop - PLAN[0].start)
-
-    def window_size(self, ring):
-        return 320, 320
-
-    def detect(self, image, ring, plan, threshold):
-        self.tiles[-1] = len(plan)
-        found = self._all.only(sizes(self._all.boxes)[:, 1] >= self.least_px)
-        return found.boxes, found.scores
-
-    def inspect(self, image, ring, windows, threshold):
-        self.windows += len(windows)
-        return [(self._all.boxes, self._all.scores)] * len(windows)
-
-    def __call__(self, job):
-        self._all = found = self._see(None, job)
-        if not isinstance(job, DetectionJob):
-            return found
-        self.tiles.append(0)
-        self.jobs.append(job)
-        seen = sweep.detect(self, job, RING)
-        return replace(seen, colours=signatures(job.image, RING, seen.boxes))
 
 
 @pytest.fixture
 def detector(monkeypatch):
-    tiled = Tiled()
-    monkeypatch.setattr(painted, "Perception", lambda _: tiled)
-    return tiled
+    return Tiled.installed(monkeypatch)
 
 
 @pytest.mark.parametrize("wanted", ["someone in red", Follow("someone in red")])

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from support.cuda import devices
 from support.footage import pedestrian_frames
 
 from ormot_ros import Tracker
-from ormot_ros.engine.jobs import DetectionJob, Focus
+from ormot_ros.engine.jobs import DetectionJob, Focus, TextJob
 from ormot_ros.engine.offline import OfflineEngine
 from ormot_ros.engine.perception import Perception
 from ormot_ros.errors import OrmotError
@@ -23,6 +24,7 @@ from ormot_ros.models.detector import Detector
 from ormot_ros.models.embedder import Embedder
 from ormot_ros.models.hub import fetch
 from ormot_ros.models.loading import load_encoder
+from ormot_ros.scoring.hunch import Hunch
 from ormot_ros.settings import Settings, profiles
 
 RING = Ring(768, 576)
@@ -202,6 +204,16 @@ def test_between_sweeps_only_the_people_in_focus_are_looked_for(image):
     assert ring.iou(near, everyone).max(axis=1).min() > 0.8
     assert ring.iou(man, near).max() > 0.6
     assert not len(found(Focus(as_boxes([]))))
+
+
+def test_the_hunch_puts_the_man_in_red_first_and_knows_only_its_own_encoder(image):
+    perception, phrase = Perception(Settings()), "the man in a red and blue jacket"
+    found = perception(DetectionJob(image, as_boxes([]), np.zeros(0), Settings()))
+    vectors = perception(TextJob((phrase,)))
+    guesses = [Hunch(vectors, [phrase])(found.vectors(row)[2]) for row in range(len(found))]
+    assert len(found) >= 3
+    assert RING.iou(found.boxes[[np.argmax(guesses)]], MAN) > 0.6
+    assert Hunch(replace(vectors, encoder="another"), [phrase])(found.embeddings[0]) == 0
 
 
 def test_a_cache_gives_the_same_tracks_without_looking_again(tmp_path, monkeypatch):

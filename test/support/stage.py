@@ -10,18 +10,31 @@ RATE_HZ = 10
 
 
 class _Detector:
+    """Answers at once, or `lag` frames later."""
+
+    def __init__(self):
+        self.lag, self._request, self._left = 0, None, 0
+
     def is_free(self):
-        return True
+        return self._request is None
 
     def submit(self, request):
-        request.accept(painted.Perception(None)(request.job))
+        self._request, self._left = request, self.lag
+        self.wait(0)
+
+    def wait(self, frames):
+        self._left -= frames
+        if self._request and self._left <= 0:
+            request, self._request = self._request, None
+            request.accept(painted.Perception(None)(request.job))
 
 
 class Stage:
     """`answers` has every frame's. Without `lvlm`, the LVLM's replies wait for `reply`."""
 
     def __init__(self, wanted, **changes):
-        self.engine = Engine(Settings().changed(changes), _Detector(), self)
+        self.detector = _Detector()
+        self.engine = Engine(Settings().changed(changes), self.detector, self)
         self.ask(wanted)
         self.stamp_s, self.calls, self.answers = 0.0, 0, []
         self._unanswered = []
@@ -36,6 +49,7 @@ class Stage:
         for step in range(count):
             self.stamp_s += 1 / RATE_HZ
             now = people((step + 1) / count) if callable(people) else people
+            self.detector.wait(1)
             image = light(painted.paint(*now, scenery=scenery))
             self.result = self.engine.step(Frame(len(self.answers), self.stamp_s, image))
             self.answers += self.result.answers
