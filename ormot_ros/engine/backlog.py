@@ -4,7 +4,9 @@ import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ormot_ros.frame import Image
+from ormot_ros.engine.crowd import Crowd
+from ormot_ros.engine.jobs import CropJob, Request
+from ormot_ros.frame import Floats, Image
 from ormot_ros.identity.gallery import Sample
 from ormot_ros.identity.identity import Identity
 from ormot_ros.scoring.hunch import Hunch
@@ -26,7 +28,8 @@ class Entry(NamedTuple):
 class Backlog:
     """Whoever may well be meant goes first, and nobody waits for ever."""
 
-    def __init__(self) -> None:
+    def __init__(self, crowd: Crowd) -> None:
+        self._crowd = crowd
         self._entries: dict[Identity, Entry] = {}
 
     def offer(self, person: Identity, sample: Sample, crop: Image) -> None:
@@ -44,8 +47,8 @@ class Backlog:
             if person in people and not person.memory.features
         }
 
-    def first(self, hunches: Sequence[Hunch], stamp_s: float) -> list[Entry]:
-        """Give those with the best claims. Whoever the detector has lost can wait."""
+    def request(self, hunches: Sequence[Hunch], stamp_s: float) -> Request[CropJob, Floats] | None:
+        """Ask about those with the best claims. Whoever the detector has lost can wait."""
 
         def claim(entry: Entry) -> float:
             fit = max((hunch(entry.sample.embedding) for hunch in hunches), default=0)
@@ -53,4 +56,12 @@ class Backlog:
             return fit + clarity + _PER_SECOND * (stamp_s - entry.since_s)
 
         waiting = [each for each in self._entries.values() if not each.person.track.missed_s]
-        return sorted(waiting, key=claim, reverse=True)[:_CROPS_A_TURN]
+        chosen = sorted(waiting, key=claim, reverse=True)[:_CROPS_A_TURN]
+
+        def accept(features: Floats) -> None:
+            for (person, sample, *_), feature in zip(chosen, features, strict=True):
+                person.track.feature = feature
+                self._crowd.add(person, sample.observation, feature)
+                del self._entries[person]
+
+        return Request(CropJob(tuple(each.crop for each in chosen)), accept) if chosen else None

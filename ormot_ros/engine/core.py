@@ -112,9 +112,10 @@ class Engine:
 
     def _catch_up(self, world: World, searches: list[Search]) -> None:
         """Give the encoder a turn at its backlog: after each pass, and while no pass is due."""
-        hunches = [search.hunch for search in searches if search.hunch]
-        if searches and self._perception.is_free() and (request := world.backlog_request(hunches)):
-            self._perception.submit(request)
+        if searches and self._perception.is_free():
+            hunches = [search.hunch for search in searches if search.hunch]
+            if request := world.backlog.request(hunches, world.now.frame.stamp_s):
+                self._perception.submit(request)
 
     def _demand(self, world: World) -> Demand:
         tasks, registry = self.tasks.values(), self._registry

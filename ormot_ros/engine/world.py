@@ -1,7 +1,6 @@
 """Everyone round the robot: where they are, where they have been and how they looked."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +9,8 @@ import numpy as np
 
 from ormot_ros.engine.attention import Attention, Demand
 from ormot_ros.engine.backlog import Backlog
-from ormot_ros.engine.jobs import CropJob, DetectionJob, Request
+from ormot_ros.engine.crowd import Crowd
+from ormot_ros.engine.jobs import DetectionJob
 from ormot_ros.engine.locator import Locator
 from ormot_ros.engine.optics import Optics
 from ormot_ros.engine.throttle import Throttle
@@ -23,7 +23,6 @@ from ormot_ros.identity.lock import POINTING_IOU
 from ormot_ros.identity.registry import Registry
 from ormot_ros.result import Person, Setup
 from ormot_ros.scoring.cues import Others
-from ormot_ros.scoring.hunch import Hunch
 from ormot_ros.scoring.memory import Memory, is_headless, quality
 from ormot_ros.scoring.observation import Observation
 from ormot_ros.settings import Settings
@@ -33,7 +32,6 @@ from ormot_ros.tracking.track import Detections, Track
 from ormot_ros.tracking.tracker import Match, RingTracker
 
 _LONGEST_GAP_S = 10.0
-_CROWD = 40
 _MASKED_SHARE = 0.6
 # A grey picture says little of a sentence beside any in colour.
 _GREY_WORTH = 0.02
@@ -80,9 +78,9 @@ class World:
         shares = as_boxes(optics.camera.masked_boxes()) * ((self.ring.width, self.ring.height) * 2)
         self._mask = as_boxes([optics.convert(tuple(box)) for box in shares])
         self._masked = self._pointed = as_boxes([])
-        self._crowd: dict[int, Floats] = {}
+        self._crowd = Crowd()
+        self.backlog = Backlog(self._crowd)
         self._throttle, self._attention = Throttle(), Attention()
-        self._backlog = Backlog()
         self._held: Snapshot | None = None
         self._offered: Snapshot | None = None
 
@@ -154,19 +152,6 @@ class World:
             wants_features=demand.is_searching and not defers,
         )
 
-    def backlog_request(self, hunches: Sequence[Hunch]) -> Request[CropJob, Floats] | None:
-        """Ask for the features of the likeliest people who have none yet."""
-        chosen = self._backlog.first(hunches, self.now.frame.stamp_s)
-
-        def accept(features: Floats) -> None:
-            for (person, sample, *_), feature in zip(chosen, features, strict=True):
-                if person in self.registry.identities:
-                    person.track.feature = feature
-                    self._add_feature(person, sample.observation, feature)
-            self._backlog.keep(self.registry.identities)
-
-        return Request(CropJob(tuple(each.crop for each in chosen)), accept) if chosen else None
-
     def update(self, found: Detections) -> None:
         """Take in the answer to the last detection job."""
         assert self._held
@@ -188,8 +173,8 @@ class World:
             person = self.registry.of(match.track)
             if match.row in pointed and not person.is_confirmed:
                 self.registry.split(person, self._identity_of(match.track))
-            self._remember(match, samples[match], found, seen)
-        self._backlog.keep(self.registry.identities)
+            self._remember(match, samples[match], found, self._held)
+        self.backlog.keep(self.registry.identities)
         self._detected_s = seen.stamp_s
 
     def locate(self) -> tuple[Person, ...]:
@@ -211,12 +196,7 @@ class World:
 
     def others(self, memory: Memory) -> Others:
         """Give the running features of the people seen lately, but for one of them."""
-        others = [each for each in self.registry.identities if each.memory is not memory]
-        own = [each.id for each in self.registry.identities if each.memory is memory]
-        return Others(
-            np.array([each.track.feature for each in others if each.track.feature is not None]),
-            np.array([feature for key, feature in self._crowd.items() if key not in own]),
-        )
+        return self._crowd.others(memory, self.registry.identities)
 
     def boxes(self) -> Floats:
         """Give the boxes of the people in view."""
@@ -236,20 +216,14 @@ class World:
         seen = Observation(stamp_s, clarity, colour, box[3] - box[1])
         return Sample(seen, embedding, match.hidden, is_headless(self.ring, box))
 
-    def _remember(self, match: Match, sample: Sample, found: Detections, seen: Frame) -> None:
+    def _remember(self, match: Match, sample: Sample, found: Detections, seen: Snapshot) -> None:
         person, observation = self.registry.of(match.track), sample.observation
         if self._meter.light.is_grey:
             observation = replace(observation, quality=_GREY_WORTH * observation.quality)
         box, (_, feature, _) = found.boxes[match.row], found.vectors(match.row)
-        person.memory.offer(observation, seen.image, self.ring, box)
+        person.memory.offer(observation, seen.frame.image, self.ring, box)
         if feature is not None:
-            self._add_feature(person, observation, feature)
+            self._crowd.add(person, observation, feature)
         elif self._has_backlog() and not person.memory.features:
-            sample = sample._replace(observation=observation)
-            self._backlog.offer(person, sample, self.ring.crop(seen.image, box))
-
-    def _add_feature(self, person: Identity, observation: Observation, feature: Floats) -> None:
-        person.memory.add_feature(observation, feature)
-        self._crowd.pop(person.id, None)
-        if (running := person.memory.feature(None, observation.stamp_s)) is not None:
-            self._crowd = dict([*self._crowd.items(), (person.id, running)][-_CROWD:])
+            crop = Ring.of(seen.image, wraps=self.ring.wraps).crop(seen.image, box * seen.scale)
+            self.backlog.offer(person, sample._replace(observation=observation), crop)

@@ -103,9 +103,8 @@ def bodies(everyone: Sequence[Person], camera_height_m: float | None) -> Iterato
             y=where.range_m * math.sin(where.bearing_rad),
             z=height / 2 - camera_height_m if camera_height_m else 0.0,
         )
-        facing = Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
         size = Vector3(x=_BODY_WIDTH_M, y=_BODY_WIDTH_M, z=height)
-        yield Body(person, Pose(position=position, orientation=facing), size, walking)
+        yield Body(person, Pose(position=position, orientation=facing(yaw)), size, walking)
 
 
 def _hypothesis(answer: Answer, person: Person) -> vision.ObjectHypothesisWithPose:
@@ -124,3 +123,8 @@ def _fill_covariance(pose: PoseWithCovariance, person: Person) -> None:
     matrix[0, 1] = matrix[1, 0] = (along - across) * sin * cos
     matrix[2, 2] = (_BODY_HEIGHT_SIGMA_M / 2) ** 2
     matrix[3, 3] = matrix[4, 4] = matrix[5, 5] = _ANY_ANGLE
+
+
+def facing(yaw_rad: float) -> Quaternion:
+    """Give the orientation of something upright."""
+    return Quaternion(z=math.sin(yaw_rad / 2), w=math.cos(yaw_rad / 2))

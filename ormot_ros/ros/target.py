@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion
+from geometry_msgs.msg import Point, Pose, PoseStamped
 from rclpy.node import Node
 from scipy.spatial.transform import Rotation
 from std_msgs.msg import Header
@@ -13,6 +13,7 @@ from ormot_ros.io.records import Transform
 from ormot_ros.io.rig import Placement
 from ormot_ros.result import Result
 from ormot_ros.ros.inputs import TF_QOS
+from ormot_ros.ros.messages import facing
 from ormot_ros.ros.records import transform_message
 
 _LEVEL = math.radians(1)
@@ -55,8 +56,7 @@ def _pose(header: Header, camera: Placement, result: Result) -> PoseStamped | No
         return None
     (x, y), yaw_rad = where.position_m, camera.mounting.pose.yaw_rad + where.bearing_rad
     z = 0.0 if fixed_frame else -(result.setup.height_m or 0.0)
-    facing = Quaternion(z=math.sin(yaw_rad / 2), w=math.cos(yaw_rad / 2))
     return PoseStamped(
         header=Header(stamp=header.stamp, frame_id=fixed_frame or header.frame_id),
-        pose=Pose(position=Point(x=x, y=y, z=z), orientation=facing),
+        pose=Pose(position=Point(x=x, y=y, z=z), orientation=facing(yaw_rad)),
     )

@@ -75,3 +75,9 @@ def test_a_feature_that_needs_more_than_the_crop_is_taken_in_the_pass(detector, 
     slow("someone in red", **changes).play(CROWD, 4)
     assert detector.crops == []
     assert all(job.wants_features for job in detector.jobs)
+
+
+def test_a_large_frames_crops_are_shrunk_as_the_detector_sees_them(detector):
+    slow("someone in red", **{"detector.megapixels": 0.15}).play(CROWD, 3)
+    assert coats(detector.crops)[0] == "red"
+    assert len(detector.crops[0]) == pytest.approx(CROWD[0].height * 0.75**0.5, abs=3)

@@ -57,5 +57,5 @@ class Tiled:
         self.tiles.append(0)
         self.jobs.append(job)
         seen = sweep.detect(self, job, RING)
-        coats = job.image[90, seen.boxes[:, 0].astype(int) + 5] / 255
+        coats = job.image[80, seen.boxes[:, 0].astype(int) + 5] / 255
         return replace(seen, colours=signatures(job.image, RING, seen.boxes), embeddings=coats)
