@@ -9,6 +9,7 @@ _NEED_DATA = (
     "accuracy",
     "rewordings",
     "following",
+    "thresholds",
     "association",
     "geometry",
     "ranging",

@@ -72,10 +72,12 @@ def shares(counts: Iterable[np.ndarray]) -> Shares:
     return Shares(*(100 * parts / wholes))
 
 
-def follow(scene: str, frames: Iterable[Frame], episodes: Sequence[Episode]) -> list[np.ndarray]:
+def follow(
+    scene: str, frames: Iterable[Frame], episodes: Sequence[Episode], cache: str = ""
+) -> list[np.ndarray]:
     """Run all of a scene's episodes in one pass, with weights that were fitted without it."""
     locks = [Follow(box=each.box, frame=each.frame) for each in episodes]
-    tracker = Tracker(locks, settings=settings_without(scene))
+    tracker = Tracker(locks, settings=settings_without(scene).changed({"compute.cache": cache}))
     published: list[dict[int, Box | None]] = [{} for _ in episodes]
     for frame in frames:
         result = tracker.update(frame.image, frame.stamp_s, index=frame.index)
@@ -83,6 +85,18 @@ def follow(scene: str, frames: Iterable[Frame], episodes: Sequence[Episode]) -> 
             boxes[frame.index] = answer.referred[0].box if answer.referred else None
     ring = Ring.of(frame.image)
     return [tally(*pair, ring) for pair in zip(episodes, published, strict=True)]
+
+
+def on_pets09(data: Path, cache: str = "") -> list[np.ndarray]:
+    """Run the data's own episodes."""
+    frames = open_source(data / "referring/scenes/pets09.mp4").frames()
+    return follow("pets09", frames, pets09_episodes(data), cache)
+
+
+def on_mall(data: Path, cache: str = "", gap_s: int = 20) -> list[np.ndarray]:
+    """Run the mall's, with so much of other footage cut in."""
+    gap = gap_s * _MALL_HZ
+    return follow("mall", interrupted_mall(data, gap), mall_episodes(data, gap), cache)
 
 
 def pets09_episodes(data: Path) -> list[Episode]:
@@ -145,12 +159,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds referring/ and following/")
     data = parser.parse_args().data
-    frames = open_source(data / "referring/scenes/pets09.mp4").frames()
-    runs = {"pets09": follow("pets09", frames, pets09_episodes(data))}
-    for gap_s in (20, 180):
-        gap = gap_s * _MALL_HZ
-        counts = follow("mall", interrupted_mall(data, gap), mall_episodes(data, gap))
-        runs[f"mall, {gap_s} s cut in"] = counts
+    runs = {"pets09": on_pets09(data)}
+    runs |= {f"mall, {gap_s} s cut in": on_mall(data, gap_s=gap_s) for gap_s in (20, 180)}
     rows = [(name, len(counts), *shares(counts)) for name, counts in runs.items()]
     headers = (
         "footage",

@@ -155,12 +155,15 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds referring/")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--sentences", type=int, default=len(SENTENCES), help="for the accuracy")
+    parser.add_argument(
+        "--speed", type=float, default=1.0, help="for the accuracy: 0.5 stands for twice the CPU"
+    )
     arguments = parser.parse_args()
     keep_dds_private()
     allow_large_images()
     with tempfile.TemporaryDirectory() as folder:
         ring = Ring(arguments.data, Path(folder))
-        scene = Playback(ring.video, [], None)
+        scene = Playback(ring.video, [], None, arguments.speed)
         images = [frame.image for frame in scene.frames()]
         messages = list(map(ros.raw, images))
         with ros.Probe() as probe, ros.NodeProcess(probe.namespace) as node:

@@ -29,11 +29,12 @@ class Playback:
     path: Path
     annotations: list[Annotation]
     limit: int | None
+    speed: float = 1.0
 
     @property
     def rate_hz(self) -> float:
         """Frames a second."""
-        return open_source(self.path).rate_hz
+        return open_source(self.path).rate_hz * self.speed
 
     def frames(self) -> Iterator[Frame]:
         """Decode the scene, up to its limit."""
