@@ -39,8 +39,8 @@ def main() -> None:
     rows = [(name, "", *values, *one[name]) for name in _SCENES for values, one in results.items()]
     for name, other in permutations(_SCENES):
         # Of equals, the most cautious.
-        _, values = max((_merit(one[other]), values) for values, one in results.items())
-        rows.append((name, other, *values, *results[values][name]))
+        _, best = max((_merit(one[other]), values) for values, one in results.items())
+        rows.append((name, other, *best, *results[best][name]))
     headers = "footage", "chosen on", "sure", "enough s", "held %", "with ignored", "wrong %"
     print(tabulate(rows, headers, tablefmt="github", floatfmt=".1f"))
 

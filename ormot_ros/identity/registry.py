@@ -16,7 +16,7 @@ from ormot_ros.tracking.track import Track
 from ormot_ros.tracking.tracker import Match, RingTracker
 
 # These are log-odds. A wrong person is far worse than no person, so a return must be sure.
-_SURE, _LIKELY, _PLAUSIBLE, _UNLIKELY = 2.2, 0.8, -1.0, -2.2
+_SURE, _LIKELY, _PLAUSIBLE, _UNLIKELY = 1.2, 0.8, -1.0, -2.2
 _LEAST_LEADS = {"colour lead": 0.02, "embedding lead": 0.1}
 # A likeness that lasts adds up, in seconds times the log-odds by which it is more than plausible.
 _ENOUGH_S = 4.0
