@@ -2,9 +2,10 @@
 
 import argparse
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import chain, compress, cycle, repeat, takewhile
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -27,8 +28,9 @@ from benchmarks.samples import PANORAMA, RATE_HZ
 from benchmarks.scenes import Playback, delivery, live_score, percentiles, play
 from benchmarks.streams import packets
 from examples.loopback import keep_dds_private
-from ormot_ros.evaluation.metrics import pool
+from ormot_ros.evaluation.metrics import SAME_PERSON_IOU, pool
 from ormot_ros.frame import Image
+from ormot_ros.geometry.ring import as_boxes
 from ormot_ros.io.records import Encoded, Sweep, Transform
 from ormot_ros.ros.inputs import STATIC_TF_QOS
 from ormot_ros.ros.records import cloud_message, image_message, transform_message
@@ -37,6 +39,7 @@ from ormot_ros.ros.session import allow_large_images
 Rows = Iterator[tuple[str, str, str]]
 _LIDAR_HZ = 10
 _SECONDS = 15
+_IN_PLAIN_VIEW = 45
 
 
 def accuracy(probe: ros.Probe, ring: Ring, scene: Playback, texts: Sequence[str]) -> Rows:
@@ -69,12 +72,22 @@ def newcomers(probe: ros.Probe, images: Sequence[Image]) -> Rows:
     yield "A newcomer is tracked: median, worst", result, "1 s"
 
 
-def following(probe: ros.Probe, node: ros.NodeProcess, messages: Sequence[Any]) -> Rows:
-    """Lock on someone, and count the passes and the processor time."""
+def following(probe: ros.Probe, node: ros.NodeProcess, ring: Ring, messages: Sequence[Any]) -> Rows:
+    """Lock on someone in a still picture, then play on, and count the passes and the time."""
+    locked, [box] = threading.Event(), ring.labels[SENTENCES[0]].tracks[_IN_PLAIN_VIEW].values()
+    still = takewhile(lambda _: not locked.is_set(), repeat(messages[_IN_PLAIN_VIEW]))
+    frames = chain(still, messages[_IN_PLAIN_VIEW:], cycle(messages))
+
+    def ids(message: People) -> list[str]:
+        overlaps = PANORAMA.iou(as_boxes([each.box for each in message.people]), as_boxes(box))
+        return [each.id for each in compress(message.people, overlaps[:, 0] > SAME_PERSON_IOU)]
+
+    probe.describe("")
     probe.people.wait(lambda message: message.state == People.STALE)
-    with probe.camera() as camera, camera.playing(cycle(messages), RATE_HZ):
-        probe.describe("follow me, I'm wearing a red polo shirt")
+    with probe.camera() as camera, camera.playing(frames, RATE_HZ):
+        probe.describe(f"person {ids(probe.people.wait(ids, 60))[0]}")
         probe.people.wait(lambda message: message.state == People.TRACKING, 60)
+        locked.set()
         since_s, before_s, rates_hz = time.time(), _worked_s(node), []
         while time.time() - since_s < _SECONDS:
             rates_hz.append(float(probe.diagnosis("perception")["rate_hz"]))
@@ -171,7 +184,7 @@ def main() -> None:
             sections = (
                 accuracy(probe, ring, scene, SENTENCES[: arguments.sentences]),
                 newcomers(probe, images),
-                following(probe, node, messages),
+                following(probe, node, ring, messages),
                 finding(probe, messages),
                 lidars(probe, messages),
                 fisheye(probe, images[:30]),

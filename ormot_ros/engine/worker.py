@@ -28,19 +28,24 @@ _CROP_BYTES = 4 * 2**20
 _TRIES = 4
 _PAUSE_S = _REAPING_S = 1.0
 _RATE_WINDOW_S = 5.0
+_TIMED_CALLS = 8
 # A first start downloads and compiles, so a load that keeps working gets this many timeouts.
 _TIMEOUTS_TO_LOAD = 60
 
 
 @dataclass(frozen=True)
 class ModelStatus:
-    """How a model process is doing. `detail` says why it is down."""
+    """How a model process is doing. `detail` says why it is down.
+
+    `call_s` is how long its slower calls take of late. A single slow one does not count.
+    """
 
     state: Literal["loading", "ready", "down"]
     detail: str = ""
     rate_hz: float = 0.0
     restarts: int = 0
     pid: int | None = None
+    call_s: float = 0.0
 
 
 class Worker:
@@ -59,6 +64,7 @@ class Worker:
         self._name, self._model = name, model
         self._request: Request[Any, Any] | None = None
         self._finished_s: deque[float] = deque(maxlen=1024)
+        self._calls_s = deque([0.0] * _TIMED_CALLS, _TIMED_CALLS)
         self._trouble = ""
         self._strikes = self._restarts = self._fruitless = 0
         self._sent_s = self._resume_s = 0.0
@@ -100,7 +106,12 @@ class Worker:
         rate_hz = sum(each > since_s for each in self._finished_s) / _RATE_WINDOW_S
         pid = None if self._phase == "ended" else self._process.pid
         return ModelStatus(
-            "down" if self._trouble else state, self._trouble, rate_hz, self._restarts, pid
+            "down" if self._trouble else state,
+            self._trouble,
+            rate_hz,
+            self._restarts,
+            pid,
+            sorted(self._calls_s)[-2],
         )
 
     def close(self) -> None:
@@ -167,6 +178,7 @@ class Worker:
         self._phase, self.has_loaded, self._strikes = "serving", True, 0
         if request:
             self._finished_s.append(time.monotonic())
+            self._calls_s.append(self._finished_s[-1] - self._sent_s)
             request.accept(reply)
 
     def _fail(self, failure: Failure) -> None:

@@ -91,10 +91,20 @@ def model(status: ModelStatus) -> Health:
     values = {
         "state": status.state,
         "rate_hz": f"{status.rate_hz:.2f}",
+        "call_s": f"{status.call_s:.2f}",
         "restarts": status.restarts,
         "pid": status.pid or "",
     }
     return Health(level, f"{message}: {status.detail}" if status.detail else message, values)
+
+
+def perception(status: ModelStatus, stale_s: float) -> Health:
+    """Check also that tracks last: a detection is two passes old before the next replaces it."""
+    health = model(status)
+    if status.state != "ready" or 2 * status.call_s < stale_s:
+        return health
+    fix = "free some CPU, lower the camera's rate, or use a GPU"
+    return Health(logging.WARNING, f"too slow, so tracks go stale; {fix}", health.values)
 
 
 def description(sentence: ActiveQuery) -> Health:

@@ -161,7 +161,7 @@ class Pipeline:
         setup = replace(self._setup, warnings=(*self._setup.warnings, *unread))
         checks = {
             "camera": diagnostics.camera(self._images, self._meter, silent=silent, loading=loading),
-            "perception": diagnostics.model(status.perception),
+            "perception": diagnostics.perception(status.perception, self.settings.tracking.stale_s),
             "language": diagnostics.model(status.language),
             "description": diagnostics.description(self._engine.sentence),
             "geometry": diagnostics.geometry(

@@ -47,6 +47,14 @@ def test_each_reply_rings_once_and_so_does_a_death():
         assert not bell.acquire(blocking=False)
 
 
+def test_one_slow_call_as_when_compiling_is_not_taken_for_the_usual():
+    with started() as worker:
+        echo(worker, "first")
+        assert worker.status().call_s == 0
+        echo(worker, "second")
+        assert worker.status().call_s > 0
+
+
 def test_arrays_arrive_whole_even_past_the_shared_buffer():
     random = np.random.default_rng(0)
     arrays = [random.integers(0, 255, size, np.uint8) for size in ((480, 3760, 3), 12_000_000, 5)]

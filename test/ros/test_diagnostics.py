@@ -38,6 +38,17 @@ def test_models_that_load_and_then_go_down(caplog):
         assert reported(node, caplog, "language", "down: out of memory")["restarts"] == "2"
 
 
+def test_a_detector_too_slow_to_keep_tracks_says_so(caplog):
+    with rig() as node:
+        node.engine.perception = replace(READY, call_s=2.0)
+        assert (
+            node.probe.diagnosis("perception", lambda status: status["call_s"] == "2.00")["message"]
+            == "ready"
+        )
+        node.engine.perception = replace(READY, call_s=3.0)
+        assert "GPU" in reported(node, caplog, "perception", "too slow")["message"]
+
+
 def test_frames_lost_by_a_best_effort_publisher_come_with_the_fix(caplog):
     with rig() as node, node.probe.camera(reliable=False) as camera:
         node.engine.step_s = 0.1

@@ -37,7 +37,7 @@ class FakeEngine:
         self.interruptions = 0
         self.closed = False
         self.step_s = 0.0
-        self.language = READY
+        self.perception = self.language = READY
         self.failure = None
 
     def describe(self, text):
@@ -63,7 +63,7 @@ class FakeEngine:
         self.settings = settings
 
     def status(self):
-        return Status(self.language == READY, self.failure, READY, self.language)
+        return Status(self.language == READY, self.failure, self.perception, self.language)
 
     def close(self):
         self.closed = True
