@@ -74,7 +74,8 @@ def newcomers(probe: ros.Probe, images: Sequence[Image]) -> Rows:
 
 def following(probe: ros.Probe, node: ros.NodeProcess, ring: Ring, messages: Sequence[Any]) -> Rows:
     """Lock on someone in a still picture, then play on, and count the passes and the time."""
-    locked, [box] = threading.Event(), ring.labels[SENTENCES[0]].tracks[_IN_PLAIN_VIEW].values()
+    box, *_ = ring.labels[SENTENCES[0]].tracks[_IN_PLAIN_VIEW].values()
+    locked = threading.Event()
     still = takewhile(lambda _: not locked.is_set(), repeat(messages[_IN_PLAIN_VIEW]))
     frames = chain(still, messages[_IN_PLAIN_VIEW:], cycle(messages))
 
